@@ -3,10 +3,12 @@ import { LRUCache } from "lru-cache";
 import { isRecord } from "../support/records.ts";
 import { Refusal } from "./refusal.ts";
 
+/** Each ends a call that is still running, by its request id. */
+export type Cancels = Map<unknown, () => void>;
+
 interface HandshakeSession {
   identity: string;
-  /** Ends a call that is still running, by its request id. */
-  cancels: Map<unknown, () => void>;
+  cancels: Cancels;
 }
 
 const SESSION_HEADER = "mcp-session-id";
@@ -30,27 +32,32 @@ export class HandshakeClients {
     const message = isRecord(body) ? body : {};
     const params = isRecord(message.params) ? message.params : {};
     const isHandshake = message.method === "initialize";
-    const session = this.stateful && !isHandshake ? this.sessionOf(request, identity) : undefined;
-    if (message.method === "notifications/cancelled") session?.cancels.get(params.requestId)?.();
+    const cancels = isHandshake ? undefined : this.cancelsOf(request, identity);
+    if (message.method === "notifications/cancelled") cancels?.get(params.requestId)?.();
 
     const wantsProgress = isRecord(params._meta) && params._meta.progressToken !== undefined;
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !wantsProgress });
     await server.connect(transport);
     const cancelled = Promise.withResolvers<Response>();
     const cancel = (): void => {
-      session?.cancels.delete(message.id);
+      cancels?.delete(message.id);
       void server.close();
       cancelled.resolve(new Response(null, { status: 202 }));
     };
     if (message.method === "tools/call") {
       request.signal.addEventListener("abort", cancel);
-      session?.cancels.set(message.id, cancel);
-      afterAnswer(transport, () => session?.cancels.delete(message.id));
+      cancels?.set(message.id, cancel);
+      afterAnswer(transport, () => cancels?.delete(message.id));
     }
     const response = await Promise.race([transport.handleRequest(request, { parsedBody: body }), cancelled.promise]);
-    if (!response.ok) session?.cancels.delete(message.id);
+    if (!response.ok) cancels?.delete(message.id);
     if (this.stateful && isHandshake && response.ok) response.headers.set(SESSION_HEADER, this.open(identity));
     return response;
+  }
+
+  /** Throws for a request without a session, where sessions are kept. */
+  cancelsOf(request: Request, identity: string): Cancels | undefined {
+    return this.stateful ? this.sessionOf(request, identity).cancels : undefined;
   }
 
   end(request: Request, identity: string): Response {

@@ -6,9 +6,9 @@ import { createServer, DEVICE_SERVER_NAME, type Dispatch, GNS3_SERVER_NAME, type
 import { splitList } from "../settings/declare.ts";
 import type { ServerSettings } from "../settings/server.ts";
 import { Bodies, UNPARSED } from "./bodies.ts";
+import { answerDirectly, MODERN_VERSION, readDirectCall } from "./direct-calls.ts";
 import type { Door } from "./door.ts";
 import { HandshakeClients } from "./handshake.ts";
-import { answerPlainCall, MODERN_VERSION } from "./plain-calls.ts";
 import { Refusal } from "./refusal.ts";
 import { MESSAGES_PATH, SSE_PATH, SseClients } from "./sse.ts";
 
@@ -82,8 +82,11 @@ export class McpRoutes {
         { status: 400 },
       );
     }
-    const plain = answerPlainCall(request, parsedBody, visit, this.dispatch.pipeline);
-    if (plain) return plain;
+    const call = readDirectCall(request.headers, parsedBody, visit.catalog);
+    if (call) {
+      const cancels = call.isModern ? undefined : this.handshake.cancelsOf(request, visit.caller.identity);
+      return answerDirectly(call, visit, { pipeline: this.dispatch.pipeline, signal: request.signal, cancels });
+    }
     // The modern handler classifies the body itself, which is too costly to do twice.
     const isModern = request.headers.get("mcp-protocol-version") === MODERN_VERSION;
     if (!isModern && (await isLegacyRequest(request, parsedBody))) {

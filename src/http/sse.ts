@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { type McpServer, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
 import type { Caller } from "../access/caller.ts";
 import { watchRevocation } from "../access/revocation.ts";
+import { EventStream } from "./event-stream.ts";
 import { Refusal } from "./refusal.ts";
 
 export const SSE_PATH = "/v3/mcp/transport/sse";
@@ -9,8 +10,6 @@ export const MESSAGES_PATH = "/v3/mcp/transport/messages/";
 
 const KEEP_ALIVE_MS = 15_000;
 const MAX_STREAMS_FOR_IDENTITY = 256;
-/** A client that stops reading is cut off once this much waits for it. */
-const MAX_BACKLOG_CHARACTERS = 16 * 1024 * 1024;
 
 /** The 2024 transport that GNS3's clients use: replies come down one event stream, and requests are posted beside it. */
 export class SseClients {
@@ -22,42 +21,23 @@ export class SseClients {
       throw new Refusal(429, `At most ${MAX_STREAMS_FOR_IDENTITY} streams may be open for one key`);
 
     const id = randomBytes(16).toString("hex");
-    let events: ReadableStreamDefaultController<string> | undefined;
-    const write = (text: string): void => {
-      events?.enqueue(text);
-      if ((events?.desiredSize ?? 0) < 0) void transport.close();
-    };
+    const events = new EventStream(() => void transport.close());
     const transport: Transport = {
-      start: async () => write(`event: endpoint\ndata: ${MESSAGES_PATH}?session_id=${id}\n\n`),
-      send: async (message) => write(`event: message\ndata: ${JSON.stringify(message)}\n\n`),
+      start: async () => events.write(`event: endpoint\ndata: ${MESSAGES_PATH}?session_id=${id}\n\n`),
+      send: async (message) => events.send(message),
       close: async () => {
         if (!this.streams.delete(id)) return;
         clearInterval(keepAlive);
         unwatch();
-        events?.close();
-        events = undefined;
+        events.close();
         transport.onclose?.();
       },
     };
-    const body = new ReadableStream<string>(
-      {
-        start: (controller) => {
-          events = controller;
-        },
-        cancel: () => {
-          events = undefined;
-          return transport.close();
-        },
-      },
-      { highWaterMark: MAX_BACKLOG_CHARACTERS, size: (text) => text?.length ?? 0 },
-    );
-    const keepAlive = setInterval(() => write(": keep-alive\n\n"), KEEP_ALIVE_MS);
+    const keepAlive = setInterval(() => events.write(": keep-alive\n\n"), KEEP_ALIVE_MS);
     const unwatch = watchRevocation(caller, () => void transport.close());
     this.streams.set(id, { caller, transport });
     await server.connect(transport);
-    return new Response(body, {
-      headers: { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" },
-    });
+    return events.response;
   }
 
   /** The stream's id is the credential here, since existing clients send no other. */

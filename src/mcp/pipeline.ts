@@ -31,6 +31,7 @@ export interface CallTotals {
   seconds: number;
 }
 
+export const CANCELLED = "The call was cancelled";
 const REVOKED = "The key was revoked";
 const SHUTTING_DOWN = "The server is shutting down";
 
@@ -64,7 +65,7 @@ export class Pipeline {
     const { caller, tool, signal } = request;
     const entries = new CallAudit(this.services.auditLog, this.services.vault.masker, caller, tool.name);
     const call = new RunningCall(request, this.services, entries);
-    const cancel = (): void => call.cancel("The call was cancelled");
+    const cancel = (): void => call.cancel(CANCELLED);
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     const unwatch = watchRevocation(caller, () => call.cancel(REVOKED));

@@ -1,9 +1,16 @@
-import { type CallToolResult, type Implementation, McpServer, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  type Implementation,
+  McpServer,
+  type ProgressNotification,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { declaresTasksExtension, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { version } from "../../package.json";
 import type { Caller } from "../access/caller.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Pipeline } from "./pipeline.ts";
+import { startWithProgress } from "./progress.ts";
 import { INSTRUCTIONS, listPrompts, renderPrompt } from "./prompts.ts";
 import type { CallRequest } from "./running-call.ts";
 import type { Tasks } from "./tasks.ts";
@@ -11,9 +18,6 @@ import type { Tasks } from "./tasks.ts";
 /** Clients of the two servers that netmcp stands in for know them by these names. */
 export const DEVICE_SERVER_NAME = "pyATS Network Automation Server";
 export const GNS3_SERVER_NAME = "GNS3 MCP Server";
-
-/** Clients give up on a call that is silent for about a minute. */
-const HEARTBEAT_MS = 10_000;
 
 /** Who is asking, and what is on offer to them. */
 export interface Visit {
@@ -49,19 +53,7 @@ export function createServer({ serverName, caller, catalog, origin }: Visit, { p
 }
 
 function callAndWait(pipeline: Pipeline, request: CallRequest, { mcpReq }: ServerContext): Promise<CallToolResult> {
-  const { signal } = mcpReq;
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return pipeline.start({ ...request, signal }).reply;
-
-  let progress = 0;
-  let latest = "Working";
-  const onProgress = (message: string): void => {
-    latest = message;
-    if (request.caller.isRevoked?.()) return;
-    const params = { progressToken, progress: ++progress, message };
-    // A client that has gone needs no progress.
-    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
-  };
-  const heartbeat = setInterval(() => onProgress(latest), HEARTBEAT_MS);
-  return pipeline.start({ ...request, signal, onProgress }).reply.finally(() => clearInterval(heartbeat));
+  // A client that has gone needs no progress.
+  const notify = (notification: ProgressNotification): void => void mcpReq.notify(notification).catch(() => {});
+  return startWithProgress(pipeline, { ...request, signal: mcpReq.signal }, mcpReq._meta?.progressToken, notify).reply;
 }

@@ -2,8 +2,17 @@ import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 
 const HEAD_END = "\r\n\r\n";
-const PROTOCOL = "2026-07-28";
-const _meta = { "io.modelcontextprotocol/protocolVersion": PROTOCOL, "io.modelcontextprotocol/clientCapabilities": {} };
+const MODERN = "2026-07-28";
+const HANDSHAKE = "2025-11-25";
+const CLIENT = {
+  clientInfo: { name: "bench", version: "1" },
+  capabilities: { roots: {}, elicitation: { form: {} } },
+};
+const ENVELOPE = {
+  "io.modelcontextprotocol/protocolVersion": MODERN,
+  "io.modelcontextprotocol/clientInfo": CLIENT.clientInfo,
+  "io.modelcontextprotocol/clientCapabilities": CLIENT.capabilities,
+};
 
 export interface Truncatable {
   result_id?: string;
@@ -20,17 +29,20 @@ export class Client {
   private waiting = Promise.withResolvers<string>();
   private chunks: Buffer[] = [];
   private missing = 0;
+  private session = "";
 
   private constructor(
     private readonly socket: Socket,
     private readonly headers: string,
+    private readonly _meta: object,
   ) {
     socket.on("data", (chunk: Buffer) => this.receive(chunk));
     socket.on("error", () => {}).on("end", () => this.waiting.reject(new Error("The server hung up")));
     this.waiting.resolve("");
   }
 
-  static async connect(port: number, key: string): Promise<Client> {
+  /** With `handshake` it speaks the older protocol, and sends a progress token with every call. */
+  static async connect(port: number, key: string, handshake = false): Promise<Client> {
     const socket = connect({ host: "127.0.0.1", port, noDelay: true });
     await once(socket, "connect");
     const headers = [
@@ -39,14 +51,17 @@ export class Client {
       `authorization: Bearer ${key}`,
       "content-type: application/json",
       "accept: application/json, text/event-stream",
-      `mcp-protocol-version: ${PROTOCOL}`,
+      `mcp-protocol-version: ${handshake ? HANDSHAKE : MODERN}`,
     ];
-    return new Client(socket, headers.join("\r\n"));
+    const client = new Client(socket, headers.join("\r\n"), handshake ? { progressToken: 1 } : ENVELOPE);
+    if (handshake) await client.request("initialize", { protocolVersion: HANDSHAKE, ...CLIENT });
+    return client;
   }
 
-  async request<Result>(method: string, params: { name?: string; arguments?: object } = {}): Promise<Result> {
+  async request<Result>(method: string, params: { name?: string; [key: string]: unknown } = {}): Promise<Result> {
+    const _meta = method === "tools/call" || this._meta === ENVELOPE ? this._meta : undefined;
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } });
-    const routing = `mcp-method: ${method}${params.name ? `\r\nmcp-name: ${params.name}` : ""}`;
+    const routing = `mcp-method: ${method}${params.name ? `\r\nmcp-name: ${params.name}` : ""}${this.session}`;
     this.waiting = Promise.withResolvers();
     this.socket.write(`${this.headers}\r\n${routing}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
     const reply = await this.waiting.promise;
@@ -85,7 +100,9 @@ export class Client {
     const headEnd = reply.indexOf(HEAD_END);
     if (headEnd < 0) return;
     const bodyStart = headEnd + HEAD_END.length;
-    const length = /^content-length: (\d+)/im.exec(reply.toString("latin1", 0, headEnd))?.[1];
+    const head = reply.toString("latin1", 0, headEnd);
+    this.session ||= /\r\nmcp-session-id: \S+/i.exec(head)?.[0] ?? "";
+    const length = /^content-length: (\d+)/im.exec(head)?.[1];
     if (!length) this.waiting.reject(new Error(`A reply has no length: ${reply}`));
     this.missing = bodyStart + Number(length) - reply.length;
     if (this.missing > 0) return;

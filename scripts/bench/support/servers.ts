@@ -27,6 +27,8 @@ const CLOCK_TICK_MS = 10;
 export interface ServerOptions {
   /** False logs out after every call. */
   pooled?: boolean;
+  /** Its clients speak the protocol before 2026-07-28. */
+  handshake?: boolean;
   /** More settings for netmcp. */
   environment?: Record<string, string>;
 }
@@ -83,7 +85,7 @@ export async function startServer(name: ServerName, devices: Device[], options: 
   process.on("exit", kill);
   void child.exited.then(() => process.off("exit", kill));
 
-  const connect = (): Promise<Client> => Client.connect(port, key);
+  const connect = (): Promise<Client> => Client.connect(port, key, options.handshake);
   while (child.exitCode === null && performance.now() - start < START_PATIENCE_MS) {
     const client = await connect().catch(() => Bun.sleep(2));
     if (!client) continue;
