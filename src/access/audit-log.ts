@@ -1,15 +1,16 @@
 import { setImmediate } from "node:timers/promises";
-import { and, count, desc, eq, gt, gte, inArray, lt, lte, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import { flushBacklog, writeSoon } from "../store/backlog.ts";
 import type { Store } from "../store/store.ts";
 import { auditEntries } from "../store/tables/audit.ts";
 import { log } from "../support/log.ts";
 import { Pace } from "../support/pace.ts";
-import { DAY_MS } from "../support/time.ts";
+import { type AuditLimits, AuditRetention } from "./audit-retention.ts";
 import { type Caller, isLimited } from "./caller.ts";
 
 export type AuditEntry = typeof auditEntries.$inferSelect;
 export type NewEntry = Omit<AuditEntry, "id" | "at">;
+type DatedEntry = Omit<AuditEntry, "id">;
 export type AuditStatus = AuditEntry["status"];
 
 export interface AuditQuery {
@@ -21,24 +22,26 @@ export interface AuditQuery {
   limit: number;
 }
 
+/** A commit costs as much as dozens of entries, so entries wait for company: up to so many, and up to so long. */
+const MAX_WAITING = 200;
+const MAX_WAIT_MS = 100;
 const PRUNE_EVERY = 100;
-/** So that lowering a limit cannot stall the server. */
-const MAX_PRUNED_AT_ONCE = 2000;
 const SEARCHED_AT_ONCE = 5000;
 
 /** Who did what. It takes text that is already masked. */
 export class AuditLog {
   private readonly insert;
-  /** No read up to this id is left, so pruning need not walk the changes among them again. */
-  private readsGoneUpTo = 0;
-  private added = 0;
-  private readonly waiting: NewEntry[] = [];
-  private written: Promise<void> = Promise.resolve();
+  private readonly retention: AuditRetention;
+  private readonly waiting: DatedEntry[] = [];
+  private timer: Timer | undefined;
+  private flushing: Promise<void> | undefined;
+  private addedSincePruning = PRUNE_EVERY;
 
   constructor(
     private readonly store: Store,
-    private readonly retention: { auditDays: number; auditMaxReads: number },
+    limits: AuditLimits,
   ) {
+    this.retention = new AuditRetention(store, limits);
     const value = sql.placeholder;
     this.insert = store
       .insert(auditEntries)
@@ -60,18 +63,28 @@ export class AuditLog {
     this.writeWaiting();
     // A change must see the outcome of the one before it.
     if (entry.isChange) flushBacklog(this.store);
-    this.write(entry);
+    this.write([{ ...entry, at: Date.now() }]);
     // RETURNING would build a temporary table for every entry.
     return this.store.values<[number]>(sql`select last_insert_rowid()`)[0]?.[0] ?? 0;
   }
 
+  /** For what has already happened. Whoever answers for it awaits `flush` first. */
+  addSoon(entry: NewEntry): void {
+    if (this.waiting.push({ ...entry, at: Date.now() }) >= MAX_WAITING) this.writeWaiting();
+    else this.timer ??= setTimeout(() => this.writeWaiting(), MAX_WAIT_MS);
+  }
+
   /**
-   * For what has already happened. The entries of one turn of the event loop share a commit. Resolves after it, even
-   * if it failed: an answer that is in hand is still given.
+   * The calls that end in one turn of the event loop share a commit. Resolves after it, even if it failed: an answer
+   * that is in hand is still given.
    */
-  addSoon(entry: NewEntry): Promise<void> {
-    if (this.waiting.push(entry) === 1) this.written = setImmediate().then(() => this.writeWaiting());
-    return this.written;
+  async flush(): Promise<void> {
+    if (this.waiting.length === 0) return;
+    this.flushing ??= setImmediate().then(() => {
+      this.flushing = undefined;
+      this.writeWaiting();
+    });
+    await this.flushing;
   }
 
   settle(id: number, status: AuditStatus, error: string | null): void {
@@ -118,44 +131,25 @@ export class AuditLog {
   }
 
   private writeWaiting(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
     const entries = this.waiting.splice(0);
-    const writeAll = (): unknown => entries.map((entry) => this.write(entry));
     try {
-      if (entries.length > 1) this.store.transaction(writeAll, { behavior: "immediate" });
-      else writeAll();
+      if (entries.length > 1) this.store.transaction(() => this.write(entries), { behavior: "immediate" });
+      else if (entries.length === 1) this.write(entries);
     } catch (error) {
-      log.error({ err: error }, "could not write an audit entry");
+      log.error({ err: error, entries: entries.length }, "could not write an audit entry");
     }
   }
 
-  private write(entry: NewEntry): void {
+  private write(entries: DatedEntry[]): void {
     // Before the insert, so that an error here always means that there is no entry.
-    if (this.added++ % PRUNE_EVERY === 0) this.prune();
-    this.insert.run({ ...entry, at: Date.now() });
-  }
-
-  /** Reads go by number too. Changes go only by age, so a flood of reads cannot push them out. */
-  private prune(): void {
-    const { store, retention } = this;
-    const { id, at, isChange } = auditEntries;
-    const ids = () => store.select({ id }).from(auditEntries);
-    const newest = ids().orderBy(desc(id)).limit(1).get()?.id ?? 0;
-    const oldest = ids().orderBy(id).limit(1).get()?.id ?? 0;
-    // The newest stays, since SQLite would hand out its id again.
-    const first = lt(id, Math.min(oldest + MAX_PRUNED_AT_ONCE, newest));
-    store
-      .delete(auditEntries)
-      .where(and(first, lt(at, Date.now() - retention.auditDays * DAY_MS)))
-      .run();
-
-    const upTo = newest - retention.auditMaxReads;
-    const surplus = ids().where(and(gt(id, this.readsGoneUpTo), lte(id, upTo), eq(isChange, false)));
-    const gone = store
-      .delete(auditEntries)
-      .where(inArray(id, surplus.limit(MAX_PRUNED_AT_ONCE)))
-      .returning({ id })
-      .all();
-    if (gone.length < MAX_PRUNED_AT_ONCE) this.readsGoneUpTo = upTo;
+    if (this.addedSincePruning >= PRUNE_EVERY) {
+      this.addedSincePruning = 0;
+      this.retention.prune();
+    }
+    this.addedSincePruning += entries.length;
+    for (const entry of entries) this.insert.run(entry);
   }
 }
 

@@ -52,7 +52,7 @@ export function accessRoutes(door: Door, auditLog: AuditLog, tokenMinutes: numbe
     return { caller, key };
   };
 
-  const audit = (caller: Caller, action: string, { id, name, scope }: KeyRecord): Promise<void> =>
+  const audit = (caller: Caller, action: string, { id, name, scope }: KeyRecord): Promise<void> => {
     auditLog.addSoon({
       identity: caller.identity,
       caller: caller.name,
@@ -64,6 +64,8 @@ export function accessRoutes(door: Door, auditLog: AuditLog, tokenMinutes: numbe
       status: "success",
       error: null,
     });
+    return auditLog.flush();
+  };
   const describe = (key: KeyRecord): object => describeKey(key, authenticator.isLive(key));
 
   return new Elysia({ prefix: "/v3/access" })

@@ -17,7 +17,6 @@ export class CallAudit {
   private readonly namesByAlias = new Map<string | undefined, string>();
   private hasEntries = false;
   private hasError = false;
-  private written: Promise<void> | undefined;
 
   constructor(
     private readonly auditLog: AuditLog,
@@ -55,7 +54,7 @@ export class CallAudit {
   note(note: AuditNote): void {
     const change = note.detail === undefined ? this.lastChangeOn.get(this.nameOf(note.device)) : undefined;
     if (change === undefined) {
-      this.written = this.auditLog.addSoon(this.entryFor(note, note.error === undefined ? "completed" : "error"));
+      this.auditLog.addSoon(this.entryFor(note, note.error === undefined ? "completed" : "error"));
       this.hasEntries = true;
       this.hasError ||= note.error !== undefined;
     } else if (note.error !== undefined) this.settle(change, note.error);
@@ -67,7 +66,7 @@ export class CallAudit {
     const isLogged = error === undefined ? this.hasEntries || unlogged : this.hasError;
     const [onlyDevice] = this.lastChangeOn.size === 1 ? this.lastChangeOn.keys() : [];
     if (!isLogged) this.note({ device: onlyDevice ?? this.subject.device, error });
-    await this.written;
+    await this.auditLog.flush();
   }
 
   private entryFor({ device, detail = this.subject.detail, error }: AuditNote, status: AuditStatus): NewEntry {
