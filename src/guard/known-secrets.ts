@@ -4,6 +4,8 @@ const GRAM = 4;
 /** Any run of `LONG` characters holds a whole gram that starts at a multiple of this. */
 const STRIDE = LONG - GRAM + 1;
 const TABLE_BITS = 20;
+/** The runtime looks for up to so many texts, one after another, in less time than the table takes. */
+const FEW = 6;
 
 /** Long enough, but also ordinary output: counters and the words of a configuration. */
 const ORDINARY =
@@ -19,6 +21,13 @@ function hashGram(text: string, at: number): number {
     (text.charCodeAt(at + 2) << 16) ^
     (text.charCodeAt(at + 3) << 24);
   return Math.imul(gram, 0x9e3779b1) >>> (32 - TABLE_BITS);
+}
+
+function mayHold(text: string, secrets: ReadonlySet<string>, leastLength: number): boolean {
+  if (text.length < leastLength) return false;
+  if (secrets.size > FEW) return true;
+  for (const secret of secrets) if (text.includes(secret)) return true;
+  return false;
 }
 
 /** The credentials that the server holds. A search takes about the same time however many there are. */
@@ -41,8 +50,8 @@ export class KnownSecrets {
   }
 
   replace(text: string, mask: (secret: string) => string): string {
-    const masked = this.long.size > 0 ? this.replaceLong(text, mask) : text;
-    return this.short.size > 0 ? this.replaceShort(masked, mask) : masked;
+    const masked = mayHold(text, this.long, LONG) ? this.replaceLong(text, mask) : text;
+    return mayHold(masked, this.short, 1) ? this.replaceShort(masked, mask) : masked;
   }
 
   private addLong(secret: string): void {

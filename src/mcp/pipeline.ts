@@ -104,7 +104,8 @@ export class Pipeline {
 
     const { vault, results } = this.services;
     const masked = await copyInTurns(result, (part) => vault.masker.maskValue(part, [...call.rawSystems]));
-    const text = await results.fit(Object(masked), { identity: caller.identity, ofTask: request.asTask === true });
+    const owner = { identity: caller.identity, ofTask: request.asTask === true };
+    const text = await results.fit(Object(masked.value), owner, masked.json);
     const reply = textReply(text, !ok);
     if (outcome instanceof Pictured)
       reply.content.push({ type: "image", mimeType: "image/png", data: outcome.png.toBase64() });

@@ -46,8 +46,7 @@ export class Results {
   }
 
   /** The result as JSON text within the size limit. */
-  async fit(result: object, owner: Owner): Promise<string> {
-    const json = JSON.stringify(result);
+  async fit(result: object, owner: Owner, json: string = JSON.stringify(result)): Promise<string> {
     if (json.length <= MAX_RESULT_CHARACTERS) return json;
     const cuts: Cut[] = [];
     const whole = isRecord(result) ? result : { items: result };

@@ -7,7 +7,7 @@ import { errorResult, Failure } from "../support/failure.ts";
 
 const MAX_DEVICES_PER_CALL = 20_000;
 /** Other calls get a turn after every so many devices. */
-const STARTED_AT_ONCE = 4;
+const STARTED_AT_ONCE = 8;
 /** Past this many, starts slow down, or the replies would pile up and be handled in one long turn. */
 const MANY_UNANSWERED = 32;
 

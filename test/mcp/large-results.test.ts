@@ -15,7 +15,9 @@ test("masking a slice at a time gives what masking the whole gives", async () =>
   const mask = (part) => masker.maskValue(part, ["ios"]);
   await fc.assert(
     fc.asyncProperty(tree, fc.integer({ min: 1, max: 200 }), async (value, sliceSize) => {
-      expect(JSON.stringify(await copyInTurns(value, mask, { sliceSize }))).toBe(JSON.stringify(mask(value)));
+      const copy = await copyInTurns(value, mask, { sliceSize });
+      expect(JSON.stringify(copy.value)).toBe(JSON.stringify(mask(value)));
+      expect(copy.json).toBe(JSON.stringify(mask(value)));
     }),
     { seed: 1, numRuns: 500 },
   );
@@ -26,7 +28,7 @@ test("a large table is never copied in one piece, however deep it lies", async (
   const whole = { results: [{ learned: { routes } }] };
   const sizes = [];
   const copy = (part) => sizes.push(JSON.stringify(part).length) && structuredClone(part);
-  expect(await copyInTurns(whole, copy, { sliceSize: 1000 })).toEqual(whole);
+  expect((await copyInTurns(whole, copy, { sliceSize: 1000 })).value).toEqual(whole);
   expect(Math.max(...sizes)).toBeLessThan(2000);
 });
 

@@ -27,7 +27,6 @@ export class Machine {
   /** For each column, the line whose value waits for a record, or -1. */
   private readonly sources: Int32Array;
   private readonly sourceRules: (Rule | undefined)[] = [];
-  private readonly blankRow: Row;
   private state = "Start";
   private rules: Rule[];
 
@@ -39,7 +38,6 @@ export class Machine {
     this.fates = new Uint8Array(lineCount);
     this.cells = this.values.map(() => undefined);
     this.sources = new Int32Array(this.values.length).fill(-1);
-    this.blankRow = Object.fromEntries(this.values.map(({ field }) => [field, ""]));
     this.rules = template.states.get("Start") ?? [];
   }
 
@@ -122,7 +120,7 @@ export class Machine {
     if (values.some((value, column) => value.required && !cells[column])) {
       for (const column of values.keys()) this.lose(column);
     } else if (cells.some((cell) => cell !== undefined)) {
-      const row = { ...this.blankRow };
+      const row: Row = { ...this.template.blankRow };
       values.forEach((value, column) => {
         const cell = cells[column];
         if (value.list) row[value.field] = cell?.slice() ?? [];

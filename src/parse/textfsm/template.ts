@@ -36,6 +36,8 @@ export interface Rule {
 export interface Template {
   values: Value[];
   states: Map<string, Rule[]>;
+  /** Rows are copies of it, so that they all have one shape. */
+  blankRow: Record<string, string>;
 }
 
 const OPTIONS = ["Required", "Filldown", "Fillup", "Key", "List", "First", "Last", "Each"];
@@ -44,7 +46,7 @@ const ACTION =
 const ANY_TEXT = /^\^(?:\\s[*+])?(?:\.[*+]?\??|\\S\+?(?:\.\*)?)?(?:(?<=[*+?])(?:\\s\*)?\$\$?)?\s*$/;
 
 export function compileTemplate(name: string, text: string): Template {
-  const template: Template = { values: [], states: new Map() };
+  const template: Template = { values: [], states: new Map(), blankRow: {} };
   let readsValues = true;
   let rules: Rule[] | undefined;
   for (const [index, rawLine] of text.split("\n").entries()) {
@@ -63,6 +65,7 @@ export function compileTemplate(name: string, text: string): Template {
   }
   const fault = faultInStates(template);
   if (fault) throw new Failure(`${name}: ${fault}`);
+  template.blankRow = Object.fromEntries(template.values.map(({ field }) => [field, ""]));
   return template;
 }
 
