@@ -210,6 +210,18 @@ describe.concurrent("kept sessions", () => {
     await until(() => sim.connections.size === 0);
   });
 
+  test("a job that outlasts the idle time keeps its session, which closes when idle again", async () => {
+    using sim = await startSim();
+    await using pool = newPool({ PYATS_MCP_CONN_CACHE_TTL: "1" });
+    await pool.show(sim.ssh, "show clock");
+    await pool.read(sim.ssh, async (session) => {
+      await Bun.sleep(1200);
+      await session.send("show clock");
+    });
+    expect(sim.logins.length).toBe(1);
+    await until(() => sim.connections.size === 0);
+  });
+
   test("lines sent at the same time go one after the other", async () => {
     using sim = await startSim({ outputs: { "show a": "a", "show b": "b" } });
     await using pool = newPool();

@@ -1,52 +1,119 @@
-import { afterAll, beforeAll, expect, spyOn, test } from "bun:test";
+import { afterAll, beforeAll, describe, expect, spyOn, test } from "bun:test";
 import { McpServer } from "@modelcontextprotocol/server";
 import { startServer } from "../support/server.ts";
+import { startSim, writeTestbed } from "../support/sim.ts";
+
+const CAPABILITIES = "io.modelcontextprotocol/clientCapabilities";
+const ENVELOPE = {
+  "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+  "io.modelcontextprotocol/clientInfo": { name: "test", version: "1", title: "Test" },
+  [CAPABILITIES]: { roots: {}, elicitation: { form: {} } },
+};
+const fanOut = { name: "pyats_run_show_command_multi", input: { device_names: ["sim1"], command: "show inventory" } };
 
 let server;
+let sim;
+let session;
 beforeAll(async () => {
-  server = await startServer();
+  sim = await startSim();
+  server = await startServer({ PYATS_TESTBED_PATH: writeTestbed([sim.ssh]) });
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  session = (await send({ method: "initialize", params })).headers.get("mcp-session-id");
 });
-afterAll(() => server.stop());
+afterAll(async () => {
+  await server.stop();
+  await sim.stop();
+});
 
-/** Also tells whether the SDK served it. */
-async function post({ name = "pyats_list_devices", input = {}, meta = {}, headers = {} }) {
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-    ...meta,
+function send(message, headers = {}, signal = undefined) {
+  const standard = {
+    authorization: `Bearer ${server.key}`,
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
   };
-  using connect = spyOn(McpServer.prototype, "connect");
-  const response = await fetch(`${server.url}/mcp`, {
-    method: "POST",
-    headers: {
-      authorization: `Bearer ${server.key}`,
-      "content-type": "application/json",
-      "mcp-protocol-version": "2026-07-28",
-      "mcp-method": "tools/call",
-      "mcp-name": name,
-      ...headers,
-    },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 7, method: "tools/call", params: { name, arguments: input, _meta } }),
-  });
-  return { status: response.status, body: await response.json(), bySdk: connect.mock.calls.length > 0 };
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 7, ...message });
+  return fetch(`${server.url}/mcp`, { method: "POST", headers: { ...standard, ...headers }, body, signal });
 }
 
-test.each([{}, { unknown: 1 }])("a plain call with %j gets the very answer that the SDK gives", async (input) => {
-  const plain = await post({ input });
-  expect(plain).toMatchObject({ bySdk: false, body: { id: 7, result: { resultType: "complete" } } });
-  expect(await post({ input, meta: { "example.com/note": 1 } })).toEqual({ ...plain, bySdk: true });
+function start(version, { name = "pyats_list_devices", input = {}, meta = {}, headers = {}, signal }) {
+  const isModern = version === "2026-07-28";
+  const own = isModern ? { "mcp-method": "tools/call", "mcp-name": name } : { "mcp-session-id": session };
+  const params = { name, arguments: input, _meta: { ...(isModern && ENVELOPE), ...meta } };
+  return send({ method: "tools/call", params }, { "mcp-protocol-version": version, ...own, ...headers }, signal);
+}
+
+/** Every message of the answer, and whether the SDK served it. */
+async function post(version, call) {
+  using connect = spyOn(McpServer.prototype, "connect");
+  const response = await start(version, call);
+  const text = await response.text();
+  const messages = (text.match(/(?<=^data: ).+/gm) ?? [text]).map((message) => JSON.parse(message));
+  return { status: response.status, messages, bySdk: connect.mock.calls.length > 0 };
+}
+
+describe.each(["2026-07-28", "2025-11-25", "2025-03-26"])("protocol %s", (version) => {
+  test.each([
+    {},
+    { input: { unknown: 1 } },
+    { meta: { progressToken: 3, "example.com/note": 1 } },
+    { ...fanOut, meta: { progressToken: "p" } },
+  ])("the call %j gets the very answer that the SDK gives", async (call) => {
+    const direct = await post(version, call);
+    expect(direct).toMatchObject({ status: 200, bySdk: false });
+    expect(direct.messages.map(({ id, method }) => id ?? method)).toEqual(
+      call.name ? ["notifications/progress", 7] : [7],
+    );
+    const headers = { "content-type": "application/json; charset=utf-8" };
+    expect(await post(version, { ...call, headers })).toEqual({ ...direct, bySdk: true });
+  });
+
+  test.each([
+    { name: "no_such_tool" },
+    { input: [] },
+    { meta: { progressToken: {} } },
+    { headers: { "content-type": "text/plain" } },
+    { headers: { "mcp-protocol-version": "1999-01-01" } },
+    { meta: { "io.modelcontextprotocol/protocolVersion": "1999-01-01" } },
+  ])("a faulty call is refused: %j", async (fault) => {
+    expect((await post(version, fault)).messages).toEqual([expect.objectContaining({ error: expect.anything() })]);
+  });
+
+  test("hanging up after the first progress drops what is still queued", async () => {
+    const released = Promise.withResolvers();
+    const holding = server.app.pool.read(sim.ssh, () => released.promise);
+    const hangUp = new AbortController();
+    const input = { device_names: ["nobody", "sim1"], command: "show cdp neighbors" };
+    const response = await start(version, { ...fanOut, input, meta: { progressToken: 1 }, signal: hangUp.signal });
+    expect(response.headers.get("content-type")).toBe("text/event-stream");
+    hangUp.abort();
+    while (server.app.pipeline.openCalls > 0) await Bun.sleep(2);
+    released.resolve();
+    await holding;
+    expect(sim.received).not.toContain("show cdp neighbors");
+  });
 });
 
 test.each([
-  { name: "no_such_tool" },
-  { input: [] },
-  { headers: { "mcp-name": "result_read" } },
-  { headers: { "mcp-method": "tools/list" } },
-  { headers: { "mcp-protocol-version": "2025-11-25" } },
-  { headers: { "content-type": "text/plain" } },
-  { meta: { "io.modelcontextprotocol/clientCapabilities": undefined } },
-])("a faulty call is still refused: %j", async (fault) => {
-  const { body } = await post(fault);
-  expect(body.result).toBeUndefined();
-  expect(body.error.code).toBeNumber();
+  ["2026-07-28", { headers: { "mcp-name": "result_read" } }],
+  ["2026-07-28", { headers: { "mcp-method": "tools/list" } }],
+  ["2026-07-28", { headers: { "mcp-protocol-version": "2025-11-25" } }],
+  ["2026-07-28", { meta: { [CAPABILITIES]: undefined } }],
+  ["2026-07-28", { meta: { [CAPABILITIES]: { roots: 1 } } }],
+  ["2025-11-25", { headers: { accept: "application/json" } }],
+  ["2025-11-25", { headers: { "mcp-session-id": "guess" } }],
+])("under %s, %j is refused", async (version, fault) => {
+  const { status, messages } = await post(version, fault);
+  expect(status).toBeWithin(400, 500);
+  expect(messages[0].result).toBeUndefined();
+});
+
+test("another key cannot call in a session", async () => {
+  const headers = { authorization: `Bearer ${server.makeKey()}` };
+  expect(await post("2025-11-25", { headers })).toMatchObject({ status: 404 });
+});
+
+test("a client that takes tasks gets one where the tool offers it", async () => {
+  const meta = { [CAPABILITIES]: { extensions: { "io.modelcontextprotocol/tasks": {} } } };
+  expect((await post("2026-07-28", { ...fanOut, meta })).messages[0].result.taskId).toBeString();
+  expect(await post("2026-07-28", { meta })).toMatchObject({ status: 200, bySdk: false });
 });
