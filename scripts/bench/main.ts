@@ -1,7 +1,7 @@
 // The compiled binary beside its peers. Usage: bun run bench [--publish] [ROW...]. docs/performance.md has the method.
 import { parseArgs } from "node:util";
-import { clients, fleet, sessions, start } from "./rows/fleets.ts";
-import { delay, login, push, routes, telnet, warmShow } from "./rows/routers.ts";
+import { clients, fleet, sessions, slowFleet, start } from "./rows/fleets.ts";
+import { delay, handshakeShow, login, push, routes, telnet, warmShow } from "./rows/routers.ts";
 import { tokens } from "./rows/tokens.ts";
 import { type Figure, holds, type Row } from "./support/figures.ts";
 import { publish } from "./support/publish.ts";
@@ -9,12 +9,14 @@ import { asText } from "./support/report.ts";
 
 const ROWS: Record<string, Row> = {
   show: warmShow,
+  handshake: handshakeShow,
   telnet,
   push,
   login,
   delay,
   routes,
   fleet,
+  "slow-fleet": slowFleet,
   sessions,
   clients,
   start,

@@ -1,33 +1,48 @@
 // Many simulated SSH routers. The simulator shares the cores, so the servers' own CPU time is counted too.
 import { equal, ok } from "node:assert";
-import pLimit from "p-limit";
+import { join } from "node:path";
 import type { Device } from "../../../src/device/device.ts";
+import type { SimOptions } from "../../../src/sim/sim.ts";
 import { startSimFleet } from "../../lab/sim-fleet.ts";
 import type { Client, Truncatable } from "../support/client.ts";
-import { atLeast, atMost, bestPeer, type Figure, inTurns, lead, type Readings, ratios } from "../support/figures.ts";
-import { type BareChannel, bareLogin } from "../support/floor.ts";
-import { SERVERS, type Server, startServer } from "../support/servers.ts";
+import {
+  atLeast,
+  atMost,
+  bestPeer,
+  type Figure,
+  inTurns,
+  lead,
+  type Readings,
+  ratios,
+  type Side,
+} from "../support/figures.ts";
+import { bareLogin } from "../support/floor.ts";
+import { SERVERS, type Server, type ServerName, type ServerOptions, startServer } from "../support/servers.ts";
 import { milliseconds, quantile, readingsFor } from "../support/timing.ts";
+import { cpuMilliseconds, residentMegabytes } from "../support/usage.ts";
+import { scratchFolder } from "../support/workspace.ts";
 
 const COMMAND = "show ip interface brief";
 const ADDRESS = "192.0.2.1";
 const CONFIG = `interface GigabitEthernet0/1\n ip address ${ADDRESS} 255.255.255.0`;
 const WARM_FAN_OUTS = 10;
-const SLOW_MS = 10_000;
 const SETTLE_MS = 2000;
-const LOGINS_AT_ONCE = 64;
+const REPLY_DELAY_MS = 50;
 const CLIENTS = 64;
 const TURN_MS = 1500;
 /** Unicon starts an ssh process for each session, and needs seconds of CPU for a handful. */
 const FLEET_SERVERS = SERVERS.filter((name) => name !== "unicon");
+const QUICK_SIDES = ["floor", "netmcp", "asyncssh"] as const;
+/** With threads for each session, they take too long to repeat. */
+const THREADED_PEERS = ["scrapli", "netmiko"] as const;
 
 interface DeviceRows {
   device: string;
   output: { interface: string; ip_address: string }[];
 }
 
-async function startFleet(count: number): Promise<{ devices: Device[] } & AsyncDisposable> {
-  const { devices, stop } = await startSimFleet(count, "ssh", { config: CONFIG });
+async function startFleet(count: number, options: SimOptions = {}): Promise<{ devices: Device[] } & AsyncDisposable> {
+  const { devices, stop } = await startSimFleet(count, "ssh", { config: CONFIG, ...options });
   return { devices, [Symbol.asyncDispose]: stop };
 }
 
@@ -50,73 +65,87 @@ async function showVersion(client: Client, device_name: string): Promise<void> {
   ok(output.includes(`\n${device_name} uptime`), output);
 }
 
-async function cost(server: Server, repeats: number, job: () => Promise<void>): Promise<{ cpu: number; wall: number }> {
-  const before = server.cpuMilliseconds();
-  let wall = 0;
-  for (let run = 0; run < repeats; run++) wall += await milliseconds(job);
-  return { cpu: (server.cpuMilliseconds() - before) / repeats, wall: wall / repeats };
+/** A process that can ask many devices. */
+interface FanOuts extends AsyncDisposable {
+  pid: number;
+  show(devices: Device[]): Promise<void>;
 }
 
-/** Gives the server time to hand back what it no longer needs. */
-async function settledMegabytes(server: Server): Promise<number> {
-  await Bun.sleep(SETTLE_MS);
-  return server.residentMegabytes();
+async function startFanOuts(side: ServerName | "floor", devices: Device[]): Promise<FanOuts> {
+  if (side === "floor") return startFloor(devices);
+  const server = await startServer(side, devices);
+  const show = (asked: Device[]): Promise<void> => showAndParse(server.client, asked);
+  return { pid: server.pid, show, [Symbol.asyncDispose]: () => server[Symbol.asyncDispose]() };
 }
 
-/** The CPU time of this process alone, for logins and commands with no server, parser or checks around them. */
-async function floorCpu(devices: Device[]): Promise<{ cold: number; warm: number }> {
-  await using open = new AsyncDisposableStack();
-  const cpuOf = async (job: () => Promise<unknown>): Promise<number> => {
-    const before = process.cpuUsage();
-    await job();
-    const { user, system } = process.cpuUsage(before);
-    return (user + system) / 1000;
+/** Logins and commands with no server, parser or checks around them. */
+async function startFloor(devices: Device[]): Promise<FanOuts> {
+  const file = join(scratchFolder(), "devices.json");
+  await Bun.write(file, JSON.stringify(devices));
+  let shown = Promise.withResolvers<void>();
+  const script = join(import.meta.dir, "../support/floor-process.ts");
+  const child = Bun.spawn([process.execPath, script, file, COMMAND, ADDRESS], { ipc: () => shown.resolve() });
+  void child.exited.then(() => shown.reject(new Error("The floor's process ended")));
+  return {
+    pid: child.pid,
+    show(asked: Device[]): Promise<void> {
+      shown = Promise.withResolvers();
+      child.send(asked.map(({ name }) => name));
+      return shown.promise;
+    },
+    async [Symbol.asyncDispose](): Promise<void> {
+      child.kill("SIGKILL");
+      await child.exited;
+    },
   };
-  let channels: BareChannel[] = [];
-  const showAll = (): Promise<unknown> =>
-    Promise.all(channels.map(async (channel) => ok((await channel.send(COMMAND)).includes(ADDRESS))));
-  const cold = await cpuOf(async () => {
-    channels = await pLimit(LOGINS_AT_ONCE).map(devices, async (device) => open.use(await bareLogin(device)));
-    await showAll();
-  });
-  let warm = 0;
-  for (let run = 0; run < WARM_FAN_OUTS; run++) warm += await cpuOf(showAll);
-  return { cold, warm: warm / WARM_FAN_OUTS };
+}
+
+async function cost(
+  { pid, show }: FanOuts,
+  devices: Device[],
+  repeats: number,
+): Promise<{ cpu: number; wall: number }> {
+  const before = cpuMilliseconds(pid);
+  let wall = 0;
+  for (let run = 0; run < repeats; run++) wall += await milliseconds(() => show(devices));
+  return { cpu: (cpuMilliseconds(pid) - before) / repeats, wall: wall / repeats };
+}
+
+/** Gives the process time to hand back what it no longer needs. */
+async function settledMegabytes({ pid }: FanOuts): Promise<number> {
+  await Bun.sleep(SETTLE_MS);
+  return residentMegabytes(pid);
 }
 
 export async function* fleet(): AsyncGenerator<Figure> {
   await using routers = await startFleet(1001);
   const [spare, devices] = [routers.devices.slice(0, 1), routers.devices.slice(1)];
-  const all: Record<"coldCpu" | "coldWall" | "warmCpu" | "warmWall" | "memory", Readings> = {
+  const all: Record<"coldCpu" | "coldWall" | "warmCpu" | "warmWall" | "laterCpu" | "memory", Readings> = {
     coldCpu: {},
     coldWall: {},
     warmCpu: {},
     warmWall: {},
+    laterCpu: {},
     memory: {},
   };
   for (let round = 0; round < 3; round++) {
-    // The peers with threads for each session take too long to repeat.
-    for (const name of round === 0 ? FLEET_SERVERS : FLEET_SERVERS.slice(0, 2)) {
+    for (const name of round === 0 ? [...QUICK_SIDES, ...THREADED_PEERS] : QUICK_SIDES) {
       const note = (readings: Readings, value: number): unknown =>
         (readings[name] = [...(readings[name] ?? []), value]);
-      await using server = await startServer(name, routers.devices);
+      await using side = await startFanOuts(name, routers.devices);
       // So that loading code and templates is not charged to the sessions.
-      await showAndParse(server.client, spare);
-      const empty = await settledMegabytes(server);
-      const cold = await cost(server, 1, () => showAndParse(server.client, devices));
-      note(all.memory, (((await settledMegabytes(server)) - empty) * 1024) / devices.length);
-      const warm = await cost(server, cold.wall < SLOW_MS ? WARM_FAN_OUTS : 1, () =>
-        showAndParse(server.client, devices),
-      );
+      await side.show(spare);
+      const empty = await settledMegabytes(side);
+      const cold = await cost(side, devices, 1);
+      note(all.memory, (((await settledMegabytes(side)) - empty) * 1024) / devices.length);
+      const warm = await cost(side, devices, WARM_FAN_OUTS);
+      note(all.laterCpu, (await cost(side, devices, WARM_FAN_OUTS)).cpu);
       note(all.coldCpu, cold.cpu);
       note(all.coldWall, cold.wall);
       note(all.warmCpu, warm.cpu);
       note(all.warmWall, warm.wall);
     }
   }
-  const floor = await floorCpu(devices);
-  all.coldCpu.floor = [floor.cold];
-  all.warmCpu.floor = [floor.warm];
   const figure = (work: string, unit: string, readings: Readings, limit?: number): Figure => ({
     work: `1,000 devices, ${work}`,
     unit,
@@ -127,7 +156,20 @@ export async function* fleet(): AsyncGenerator<Figure> {
   yield figure("cold: wall time", "ms", all.coldWall);
   yield { ...figure("warm: server CPU", "ms", all.warmCpu, 3), charted: true };
   yield figure("warm: wall time", "ms", all.warmWall);
+  yield figure("warm, the next ten times: server CPU", "ms", all.laterCpu);
   yield figure("memory per session", "kB", all.memory, 2);
+}
+
+export async function* slowFleet(): AsyncGenerator<Figure> {
+  await using routers = await startFleet(1000, { faults: { replyDelayMs: REPLY_DELAY_MS } });
+  await using running = new AsyncDisposableStack();
+  const sides: [Side, () => Promise<number>][] = [];
+  for (const name of QUICK_SIDES) {
+    const side = running.use(await startFanOuts(name, routers.devices));
+    sides.push([name, async () => (await cost(side, routers.devices, 3)).wall]);
+  }
+  const work = `1,000 devices that take ${REPLY_DELAY_MS} ms, warm: wall time`;
+  yield { work, unit: "ms", readings: await inTurns(5, sides), targets: [] };
 }
 
 export async function* sessions(): AsyncGenerator<Figure> {
@@ -155,7 +197,7 @@ export async function* sessions(): AsyncGenerator<Figure> {
       floor.push(await milliseconds(askBare));
     }
     await fanOut;
-    rounds.push({ netmcp, floor, megabytes: server.residentMegabytes() });
+    rounds.push({ netmcp, floor, megabytes: residentMegabytes(server.pid) });
   }
   bystander.close();
   const megabytes = rounds.map((round) => round.megabytes);
@@ -173,10 +215,15 @@ export async function* sessions(): AsyncGenerator<Figure> {
 }
 
 export async function* clients(): AsyncGenerator<Figure> {
+  yield { ...(await manyClients(`${CLIENTS} clients on ${CLIENTS} devices`, {})), charted: true };
+  yield await manyClients(`${CLIENTS} handshake clients on ${CLIENTS} devices`, { handshake: true });
+}
+
+async function manyClients(work: string, options: ServerOptions): Promise<Figure> {
   await using routers = await startFleet(CLIENTS);
   await using running = new AsyncDisposableStack();
   const servers: Server[] = [];
-  for (const name of FLEET_SERVERS) servers.push(running.use(await startServer(name, routers.devices)));
+  for (const name of FLEET_SERVERS) servers.push(running.use(await startServer(name, routers.devices, options)));
   const callsPerSecond = async (server: Server): Promise<number> => {
     const start = performance.now();
     const counts = routers.devices.map(async ({ name }) => {
@@ -193,7 +240,7 @@ export async function* clients(): AsyncGenerator<Figure> {
     servers.map((server) => [server.name, () => server.alone(() => callsPerSecond(server))]),
   );
   const targets = [atLeast(3, "times the best peer", ratios(readings.netmcp, bestPeer(readings, "highest")))];
-  yield { work: `${CLIENTS} clients on ${CLIENTS} devices`, unit: "calls/s", charted: true, readings, targets };
+  return { work, unit: "calls/s", readings, targets };
 }
 
 export async function* start(): AsyncGenerator<Figure> {

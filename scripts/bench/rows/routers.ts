@@ -119,6 +119,14 @@ export async function* warmShow(): AsyncGenerator<Figure> {
   };
 }
 
+export async function* handshakeShow(): AsyncGenerator<Figure> {
+  await using lab = await startLab();
+  await using contest = await Contest.start(lab.ssh.r1, { handshake: true });
+  const readings = await contest.measure(SHOW_VERSION);
+  const targets = [atLeast(1.5, "times as fast as the best peer", lead(readings))];
+  yield { work: "Warm raw show, SSH, handshake client", unit: "ms", readings, targets };
+}
+
 export async function* telnet(): AsyncGenerator<Figure> {
   await using lab = await startLab();
   await using contest = await Contest.start(lab.telnet.r1);

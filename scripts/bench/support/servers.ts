@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { $, type Subprocess } from "bun";
 import type { Device } from "../../../src/device/device.ts";
@@ -22,7 +21,6 @@ export const PEERS: Peer[] = ["asyncssh", "scrapli", "netmiko", "unicon"];
 export const SERVERS: ServerName[] = ["netmcp", ...PEERS];
 
 const START_PATIENCE_MS = 60_000;
-const CLOCK_TICK_MS = 10;
 
 export interface ServerOptions {
   /** False logs out after every call. */
@@ -56,13 +54,8 @@ export class Server implements AsyncDisposable {
     return job().finally(() => this.child.kill("SIGSTOP"));
   }
 
-  cpuMilliseconds(): number {
-    const [user, system] = readFileSync(`/proc/${this.child.pid}/stat`, "utf8").split(" ").slice(13, 15);
-    return (Number(user) + Number(system)) * CLOCK_TICK_MS;
-  }
-
-  residentMegabytes(): number {
-    return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${this.child.pid}/status`, "utf8"))?.[1]) / 1024;
+  get pid(): number {
+    return this.child.pid;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
