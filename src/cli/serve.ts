@@ -81,6 +81,7 @@ export async function startService(environment: Environment, options: ServeOptio
 
 /** Tells the operator now what callers would otherwise be the first to find. */
 async function warmUp({ inventory, parser }: App): Promise<void> {
+  await inventory.file.refresh();
   try {
     const { entries } = inventory.active(localCaller("read", false));
     const faulty = [...entries.values()].filter(({ problem }) => problem);

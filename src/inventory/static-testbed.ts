@@ -3,7 +3,8 @@ import { dirname } from "node:path";
 import type { Device } from "../device/device.ts";
 import { type Environment, readSettings } from "../settings/declare.ts";
 import { inventorySettings } from "../settings/inventory.ts";
-import { attempt, Failure } from "../support/failure.ts";
+import { Failure } from "../support/failure.ts";
+import { Pace } from "../support/pace.ts";
 import { expandPath } from "../support/text-file.ts";
 import { readEntry } from "./pyats/entry.ts";
 import { Field } from "./pyats/field.ts";
@@ -20,57 +21,78 @@ export class StaticTestbed {
   readonly path: string | undefined;
   private readonly cacheMs: number;
   private readonly encryptionKey: string | undefined;
-  private loaded: LoadedTestbed | Failure | undefined;
+  private readonly extraEntries: Map<string, TestbedEntry>;
+  private loaded: LoadedTestbed | Error;
+  private loading: Promise<void> | undefined;
   private stamps = new Map<string, string>();
   private checkedAt = 0;
 
   constructor(
     private readonly environment: Environment,
-    private readonly extraDevices: readonly Device[],
+    extraDevices: readonly Device[],
     private readonly onSecret: SecretListener,
   ) {
     const { testbedPath, cacheSeconds, encryptionKey } = readSettings(inventorySettings, environment);
     this.path = testbedPath && expandPath(testbedPath.trim());
     this.cacheMs = cacheSeconds * 1000;
     this.encryptionKey = encryptionKey;
+    this.extraEntries = new Map(extraDevices.map((device) => [device.name, entryFor(device)]));
+    this.loaded = this.path
+      ? new Failure(`${this.path} has not been read yet`)
+      : { name: extraDevices.length > 0 ? "static" : "none", entries: this.extraEntries };
   }
 
-  /** The same object for as long as the files stay the same. */
-  current(): LoadedTestbed {
+  /**
+   * Checks the files, if that is due. Gives a promise only while they are being read, so that other calls lose no turn.
+   * Whoever needs the devices, or shows text that may hold their passwords, waits for it. It never rejects.
+   */
+  refresh(): Promise<void> | undefined {
+    // The reading under way may have begun before an edit. One that begins after it cannot have.
+    if (this.loading) return this.loading.then(() => this.loading ?? this.refresh());
     const now = performance.now();
     // A broken file is checked on every call, so that its repair shows at once.
-    if (!this.loaded || this.loaded instanceof Failure || now - this.checkedAt >= this.cacheMs) {
-      this.checkedAt = now;
-      if (!this.loaded || this.hasChanged()) this.loaded = attempt(() => this.load());
-    }
-    if (this.loaded instanceof Failure) throw this.loaded;
+    if (!this.path || (!(this.loaded instanceof Error) && now - this.checkedAt < this.cacheMs)) return undefined;
+    this.checkedAt = now;
+    if (this.hasChanged()) this.loading = this.reload(this.path);
+    return this.loading;
+  }
+
+  /** As of the last `refresh`. The same object for as long as the files stay the same. */
+  current(): LoadedTestbed {
+    if (this.loaded instanceof Error) throw this.loaded;
     return this.loaded;
   }
 
   /** The testbed file and all that it extends. They hold the operator's secrets. */
   files(): string[] {
-    attempt(() => this.current());
     return [...this.stamps.keys()];
   }
 
   private hasChanged(): boolean {
-    return [...this.stamps].some(([file, stamp]) => stampOf(file) !== stamp);
+    return this.stamps.size === 0 || [...this.stamps].some(([file, stamp]) => stampOf(file) !== stamp);
   }
 
-  private load(): LoadedTestbed {
-    const entries = new Map(this.extraDevices.map((device) => [device.name, entryFor(device)]));
-    if (!this.path) return { name: entries.size > 0 ? "static" : "none", entries };
+  private async reload(path: string): Promise<void> {
+    const stamps = new Map<string, string>();
+    this.loaded = await this.load(path, stamps).catch((error: Error) => error);
+    this.stamps = stamps;
+    this.loading = undefined;
+  }
+
+  private async load(path: string, stamps: Map<string, string>): Promise<LoadedTestbed> {
     const { environment, encryptionKey, onSecret } = this;
-    this.stamps = new Map();
-    const { content, conflicts } = readTestbedFiles(this.path, environment, (file) =>
-      this.stamps.set(file, stampOf(file)),
-    );
-    const root = new Field({ content, folder: dirname(this.path), environment, encryptionKey, onSecret });
+    const { content, conflicts } = await readTestbedFiles(path, environment, (file) => stamps.set(file, stampOf(file)));
+    const root = new Field({ content, folder: dirname(path), environment, encryptionKey, onSecret });
     const devices = root.get("devices");
     if (devices.exists ? !devices.isMapping : !("devices" in content)) {
-      throw new Failure(`${this.path}: a testbed needs a "devices" key that maps each name to its definition`);
+      throw new Failure(`${path}: a testbed needs a "devices" key that maps each name to its definition`);
     }
-    for (const name of devices.keys()) entries.set(name, readEntry(name, devices.get(name), conflicts.get(name)));
+    const entries = new Map(this.extraEntries);
+    const pace = new Pace();
+    for (const name of devices.keys()) {
+      entries.set(name, readEntry(name, devices.get(name), conflicts.get(name)));
+      if (pace.isDue()) await pace.rest();
+    }
     return { name: "static", entries, root };
   }
 }

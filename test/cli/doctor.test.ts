@@ -30,6 +30,7 @@ test("a fault that devices share is reported once", async () => {
   const testbed = { credentials: { default: { username: "%ENV{UNSET}" } } };
   await Bun.write(path, JSON.stringify({ testbed, devices: { a: device, b: device, c: { os: "ios" } } }));
   const file = new StaticTestbed({ PYATS_TESTBED_PATH: path }, [], () => {});
+  await file.refresh();
   expect(checkTestbed({ inventory: { file } })).toMatchObject([
     { level: "FAIL", detail: expect.stringMatching(/UNSET.* \(2 devices\)$/), fix: expect.stringContaining("UNSET") },
     { level: "FAIL", detail: "devices.c has no ssh or telnet connection" },

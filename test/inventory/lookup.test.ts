@@ -3,11 +3,13 @@ import { findEntry, searchDevices, selectDevices } from "../../src/inventory/loo
 import { similarity } from "../../src/support/similarity.ts";
 import { loadTestbed } from "./support.ts";
 
-const testbed = loadTestbed(`devices:
+const testbed = (
+  await loadTestbed(`devices:
   edge-10: {os: cisco_nxos, alias: shared, custom: {site: LON1, tags: [core, wan]}}
   edge-1: {os: iosxe, alias: internet, custom: {site: lon1, tags: wan}}
   core.par: {os: nxos, alias: shared, type: switch, custom: {location: par1, tags: [core]}}
-  "tag:odd": {alias: edge-1}`).file.current();
+  "tag:odd": {alias: edge-1}`)
+).file.current();
 
 test("a name wins over an alias, and an alias must be unique", () => {
   expect(["edge-1", "internet"].map((name) => findEntry(testbed, name).name)).toEqual(["edge-1", "edge-1"]);

@@ -55,7 +55,7 @@ devices:
 describeRequiring("pyATS", !existsSync(PYTHON) && "run scripts/setup.sh")("beside pyATS", () => {
   test("extends, markup, %ENC and the order of credentials give the same devices", async () => {
     const environment = { R1_PORT: "2201", ENABLE: "en$#able" };
-    const { folder, file } = loadTestbed(TESTBED, environment, FILES);
+    const { folder, file } = await loadTestbed(TESTBED, environment, FILES);
     const python = Bun.spawn([PYTHON, "-c", ASK_PYATS, join(folder, "testbed.yaml")], {
       env: environment,
       cwd: folder,

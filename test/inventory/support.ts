@@ -14,11 +14,12 @@ export function writeFiles(files, folder = scratchDir()) {
 }
 
 /** Loads `yaml` as the static testbed, with other `files` beside it. */
-export function loadTestbed(yaml, environment = {}, files = {}) {
+export async function loadTestbed(yaml, environment = {}, files = {}) {
   const folder = writeFiles({ "testbed.yaml": yaml, ...files });
   const secrets = new Set();
   const settings = { PYATS_TESTBED_PATH: join(folder, "testbed.yaml"), ...environment };
   const file = new StaticTestbed(settings, [], (secret) => secrets.add(secret));
+  await file.refresh();
   const entry = (name) => file.current().entries.get(name);
   return { folder, file, secrets, entry, device: (name) => entry(name).device() };
 }

@@ -26,7 +26,9 @@ const PLATFORMS = {
 
 if (NETMCP_TEST_TESTBED) {
   const environment = { ...process.env, PYATS_TESTBED_PATH: resolve(NETMCP_TEST_TESTBED) };
-  const testbed = new StaticTestbed(environment, [], () => {}).current();
+  const file = new StaticTestbed(environment, [], () => {});
+  await file.refresh();
+  const testbed = file.current();
   const names = selectDevices(testbed, splitList(NETMCP_TEST_DEVICES || "*", " "));
   const devices = names.map((name) => [name, drivenAs(testbed.entries.get(name)?.os ?? "")]);
   const unknown = devices.find(([, os]) => !PLATFORMS[os]);

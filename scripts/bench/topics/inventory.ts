@@ -120,7 +120,7 @@ await report("load a static testbed", async (rows) => {
   const path = join(folder, "testbed.yaml");
   writeFileSync(path, Bun.YAML.stringify({ devices }, null, 2));
   const file = new StaticTestbed({ PYATS_TESTBED_PATH: path }, [], () => {});
-  const time = await milliseconds(() => file.current());
+  const time = await milliseconds(() => file.refresh());
   check(file.current(), rows);
   return time;
 });

@@ -37,6 +37,7 @@ export async function doctor(environment: Environment, logins: LoginChoice): Pro
     });
   }
   if (app) {
+    await app.inventory.file.refresh();
     for (const [topic, check] of Object.entries(checksOf(app, environment, logins))) await report(topic, check);
     await app.close();
   } else console.log("\nThe other checks need that to be fixed first.");

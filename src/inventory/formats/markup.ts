@@ -3,7 +3,8 @@ import pLimit from "p-limit";
 import { parseXml } from "../../api/xml.ts";
 import { Failure } from "../../support/failure.ts";
 import { askOwnProcess } from "../../support/own-process.ts";
-import { parseYaml } from "../yaml.ts";
+import { parseInTurns } from "../../support/sliced-json.ts";
+import { parseYaml, type YamlDocument } from "../yaml.ts";
 import { MARKUP_COMMAND } from "./markup-command.ts";
 
 export interface Markup {
@@ -12,7 +13,10 @@ export interface Markup {
   label: string;
 }
 
-export type MarkupReply = { value: unknown } | { error: string };
+export type MarkupRequest = Markup | (Omit<Markup, "format"> & { format: "testbed" });
+
+/** The value stays text until it can be read in turns. */
+export type MarkupReply = { json: string } | { error: string };
 
 const MAX_CHARACTERS = 10 * 2 ** 20;
 /** Up to this size, parsing takes about as long as starting a process. */
@@ -31,14 +35,27 @@ export async function parseMarkup(markup: Markup): Promise<unknown> {
   }
   const reply = await inTurn(() => askOwnProcess<MarkupReply>(CHILD, markup));
   if (typeof reply === "string") throw new Failure(`${markup.label} is too large for this machine to parse`);
-  if ("error" in reply) throw new Failure(reply.error);
-  return reply.value;
+  return valueIn(reply);
 }
 
-export async function parseHere({ text, format, label }: Markup): Promise<unknown> {
+/** The operator's file has no limit, never queues behind callers' documents, and loads even where no child can. */
+export async function parseTestbed(text: string, label: string): Promise<YamlDocument> {
+  if (text.length <= MAX_CHARACTERS_HERE) return parseYaml(text, label);
+  const request: MarkupRequest = { text, label, format: "testbed" };
+  const reply = await askOwnProcess<MarkupReply>(CHILD, request).catch(() => "crashed");
+  return typeof reply === "string" ? parseYaml(text, label) : valueIn(reply);
+}
+
+function valueIn<Value>(reply: MarkupReply): Promise<Value> {
+  if ("error" in reply) throw new Failure(reply.error);
+  return parseInTurns(reply.json);
+}
+
+export async function parseHere({ text, format, label }: MarkupRequest): Promise<unknown> {
   if (format === "xml") return parseXml(text, label);
-  const { value, repeatedKeys } = parseYaml(text, label);
-  const [repeated] = repeatedKeys;
+  const document = parseYaml(text, label);
+  if (format === "testbed") return document;
+  const [repeated] = document.repeatedKeys;
   if (repeated) throw new Failure(`${label} line ${repeated.line}: ${repeated.path.join(".")} is given twice`);
-  return value;
+  return document.value;
 }

@@ -1,9 +1,10 @@
 import { dirname } from "node:path";
 import type { Environment } from "../../settings/declare.ts";
 import { Failure } from "../../support/failure.ts";
+import { Pace } from "../../support/pace.ts";
 import { isRecord } from "../../support/records.ts";
 import { expandPath, readTextFile } from "../../support/text-file.ts";
-import { parseYaml } from "../yaml.ts";
+import { parseTestbed } from "../formats/markup.ts";
 
 export interface MergedFiles {
   content: Record<string, unknown>;
@@ -11,15 +12,22 @@ export interface MergedFiles {
   conflicts: Map<string, string>;
 }
 
-/** Reads a testbed file with all that it extends. `onRead` hears of each file before it is opened. */
-export function readTestbedFiles(path: string, environment: Environment, onRead: (path: string) => void): MergedFiles {
-  const conflicts = new Map<string, string>();
+type Mapping = Record<string, unknown>;
 
-  const read = (file: string, chain: string[]): Record<string, unknown> => {
+/** Reads a testbed file with all that it extends. `onRead` hears of each file before it is opened. */
+export async function readTestbedFiles(
+  path: string,
+  environment: Environment,
+  onRead: (path: string) => void,
+): Promise<MergedFiles> {
+  const conflicts = new Map<string, string>();
+  const pace = new Pace();
+
+  const read = async (file: string, chain: string[]): Promise<Mapping> => {
     if (chain.includes(file)) throw new Failure(`Testbed files extend each other: ${[...chain, file].join(" > ")}`);
     onRead(file);
     const text = readTextFile(file);
-    const { value, repeatedKeys } = parseYaml(text, file);
+    const { value, repeatedKeys } = await parseTestbed(text, file);
     if (!isRecord(value)) throw new Failure(`${file} line 1: expected keys and values, such as "devices:"`);
     for (const { path: keys, line } of repeatedKeys) {
       const [section, device] = keys;
@@ -27,35 +35,35 @@ export function readTestbedFiles(path: string, environment: Environment, onRead:
       if (section === "devices" && device !== undefined) conflicts.set(device, problem);
       else if (section === "devices" || section === "testbed") throw new Failure(problem);
     }
-    const readBeside = (name: unknown): Record<string, unknown> => {
+    const readBeside = (name: unknown): Promise<Mapping> => {
       const expanded = String(name).replace(/%ENV\{ *(\w+) *\}/g, (written, key) => environment[key] ?? written);
       return read(expandPath(expanded, dirname(file)), [...chain, file]);
     };
-    if (text.includes("%INCLUDE{")) include(value, readBeside);
-    const { extends: bases, ...own } = value;
-    return [bases ?? []]
-      .flat()
-      .map(readBeside)
-      .reduce((upper, base) => deepMerge(base, upper), own);
+    if (text.includes("%INCLUDE{")) await include(value, readBeside, pace);
+    let { extends: bases, ...merged } = value;
+    for (const base of [bases ?? []].flat()) merged = await deepMerge(await readBeside(base), merged, pace);
+    return merged;
   };
 
-  return { content: read(path, []), conflicts };
+  return { content: await read(path, []), conflicts };
 }
 
 /** Replaces each value that is one `%INCLUDE{file}` with that file's mapping. */
-function include(mapping: Record<string, unknown>, read: (name: string) => unknown): void {
+async function include(mapping: Mapping, read: (name: string) => Promise<Mapping>, pace: Pace): Promise<void> {
   for (const [key, value] of Object.entries(mapping)) {
     const name = typeof value === "string" ? /^%INCLUDE\{(.+)\}$/.exec(value)?.[1] : undefined;
-    if (name) mapping[key] = read(name.trim());
-    else if (isRecord(value)) include(value, read);
+    if (name) mapping[key] = await read(name.trim());
+    else if (isRecord(value)) await include(value, read, pace);
+    if (pace.isDue()) await pace.rest();
   }
 }
 
-function deepMerge(base: Record<string, unknown>, upper: Record<string, unknown>): Record<string, unknown> {
+async function deepMerge(base: Mapping, upper: Mapping, pace: Pace): Promise<Mapping> {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(upper)) {
     const under = merged.get(key);
-    merged.set(key, isRecord(under) && isRecord(value) ? deepMerge(under, value) : (value ?? under));
+    merged.set(key, isRecord(under) && isRecord(value) ? await deepMerge(under, value, pace) : (value ?? under));
+    if (pace.isDue()) await pace.rest();
   }
   return Object.fromEntries(merged);
 }
