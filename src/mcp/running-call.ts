@@ -31,6 +31,7 @@ export interface CallServices extends Safeguards {
 }
 
 const LAB_SELECTOR = /^(?!(?:tag|site|os|type):)[^*?]+\/[^/]*[*?][^/]*$/;
+const UNBOUND = { error: new Error("The tool has declared that it needs no testbed") };
 
 /** The state of one call, from its acceptance to its reply. */
 export class RunningCall implements Call, FleetCall {
@@ -45,7 +46,7 @@ export class RunningCall implements Call, FleetCall {
   /** It ended on a fault of netmcp's own, and not on a `Failure`. */
   hasCrashed = false;
   private readonly cancellation = new AbortController();
-  private readonly bound: { testbed: Testbed } | { error: unknown };
+  private bound: { testbed: Testbed } | { error: unknown } = UNBOUND;
 
   constructor(
     private readonly request: CallRequest,
@@ -56,8 +57,11 @@ export class RunningCall implements Call, FleetCall {
     this.origin = request.origin;
     this.signal = this.cancellation.signal;
     this.fleet = new FleetGate(this, services.devices, services, this.signal);
+  }
+
+  bindTestbed(): void {
     try {
-      this.bound = { testbed: services.inventory.active(this.caller) };
+      this.bound = { testbed: this.services.inventory.active(this.caller) };
     } catch (error) {
       // A broken testbed fails only the tools that use it.
       this.bound = { error };

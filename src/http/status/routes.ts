@@ -31,6 +31,7 @@ export function statusRoutes(door: Door, sources: StatusSources, publicUrl: stri
     try {
       const caller = await signIns.callerOf(request);
       viewer = viewerOf(caller, request);
+      await sources.inventory.file.refresh();
       return await answer(caller);
     } catch (error) {
       if (error instanceof Refusal && error.status === 401) {
