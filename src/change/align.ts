@@ -1,4 +1,5 @@
 import type { Grammar } from "../platforms/configs.ts";
+import { Pace } from "../support/pace.ts";
 import { membersOf, narrowList } from "./lists.ts";
 import { matchRule, type Node, parseConfig, putLine } from "./tree.ts";
 
@@ -6,21 +7,31 @@ import { matchRule, type Node, parseConfig, putLine } from "./tree.ts";
  * Parses two configurations so that a line which differs is a setting which differs. A device prints many VLANs on one
  * line, for example, and removing that line would remove those that are meant to stay.
  */
-export function aligned(presentText: string, targetText: string, grammar: Grammar): [Node, Node] {
-  const [present, target] = [parseConfig(presentText, grammar), parseConfig(targetText, grammar)];
+export async function aligned(presentText: string, targetText: string, grammar: Grammar): Promise<[Node, Node]> {
+  const pace = new Pace();
+  const [present, target] = [
+    await parseConfig(presentText, grammar, pace),
+    await parseConfig(targetText, grammar, pace),
+  ];
   if (grammar.style !== "indented") return [present, target];
   const alike = (key: string): boolean => [present, target].every(({ children }) => children.get(key)?.children.size);
-  [present.children, target.children] = [splitRanges(present, alike, grammar), splitRanges(target, alike, grammar)];
+  [present.children, target.children] = [
+    await splitRanges(present, alike, grammar, pace),
+    await splitRanges(target, alike, grammar, pace),
+  ];
   numberInsertions(present, target, grammar);
-  alignSections(present, target, grammar);
+  await alignSections(present, target, grammar, pace);
   return [present, target];
 }
 
 /** A configuration's top-level lines, with each member of a range on its own. */
-export const topLines = (text: string, grammar: Grammar): Set<string> =>
-  new Set(splitRanges(parseConfig(text, grammar), () => false, grammar).keys());
+export async function topLines(text: string, grammar: Grammar, pace: Pace): Promise<Set<string>> {
+  const sections = await splitRanges(await parseConfig(text, grammar, pace), () => false, grammar, pace);
+  return new Set(sections.keys());
+}
 
-function alignSections(present: Node, target: Node, grammar: Grammar): void {
+async function alignSections(present: Node, target: Node, grammar: Grammar, pace: Pace): Promise<void> {
+  if (pace.isDue()) await pace.rest();
   if (
     present.children.size !== target.children.size ||
     present.children.keys().some((key) => !target.children.has(key))
@@ -33,14 +44,20 @@ function alignSections(present: Node, target: Node, grammar: Grammar): void {
   }
   for (const [key, node] of present.children) {
     const wanted = node.children.size > 0 ? target.children.get(key) : undefined;
-    if (wanted) alignSections(node, wanted, grammar);
+    if (wanted) await alignSections(node, wanted, grammar, pace);
   }
 }
 
 /** `vlan 10,20` becomes two sections, and `line vty 0 4` five, unless both sides configure that range `alike`. */
-function splitRanges(root: Node, alike: (key: string) => boolean, { ranges = [] }: Grammar): Map<string, Node> {
+async function splitRanges(
+  root: Node,
+  alike: (key: string) => boolean,
+  { ranges = [] }: Grammar,
+  pace: Pace,
+): Promise<Map<string, Node>> {
   const split = new Map<string, Node>();
   for (const [key, node] of root.children) {
+    if (pace.isDue()) await pace.rest();
     const [, command, first, last] = ranges.map((range) => range.exec(key)).find(Boolean) ?? [];
     const members = first && !alike(key) ? membersOf(last ? `${first}-${last}` : first) : [];
     if (members.length === 0) split.set(key, node);

@@ -86,7 +86,7 @@ export class Changes {
       const interrupted = listed(this.history.interrupted(device));
       if (grammar.style === "opaque") return { commands, interrupted };
       const config = await maskedConfig(reader);
-      const [before, after] = [predict(config, [], grammar), predict(config, commands, grammar)];
+      const [before, after] = [await predict(config, [], grammar), await predict(config, commands, grammar)];
       return { commands, predicted_diff: diffOf(device, before, after), interrupted };
     });
   }
@@ -154,7 +154,7 @@ export class Changes {
       });
       this.history.update(id, { revertAt: null });
       const before = this.history.config(point, "before") ?? "";
-      const expired = overdue || (point.diff && sameConfig(await terminal.readConfig(), before, grammar));
+      const expired = overdue || (point.diff && (await sameConfig(await terminal.readConfig(), before, grammar)));
       if (expired) throw new Failure(`The revert timer of ${device.name} ran out before the change was confirmed`);
     });
   }
@@ -211,15 +211,15 @@ export class Changes {
     const target = findTarget(this.history, device, options.point);
     const masked = (config: string): string => this.vault.mask(device, reader.os, config);
     const [present, wanted] = [await maskedConfig(reader), masked(target.config)];
-    const differs = !sameConfig(present, wanted, grammar);
-    const foreign = differs ? foreignChanges(this.history, target, present, grammar, masked) : [];
+    const differs = !(await sameConfig(present, wanted, grammar));
+    const foreign = differs ? await foreignChanges(this.history, target, present, grammar, masked) : [];
     const blocked = foreign.length > 0 && !options.force ? " It needs force, because of changed_by_others." : "";
     return {
       message: `Dry run: ${device.name} ${differs ? "would go back to" : "is already at"} point ${target.point.id}.${blocked}`,
       dry_run: true,
       ...target.summary,
       changed: false,
-      commands: stepLines(remediation(present, wanted, grammar)),
+      commands: stepLines(await remediation(present, wanted, grammar)),
       diff: differs ? diffOf(device, present, wanted) : "",
       changed_by_others: foreign.map(([left, found]) => diffOf(device, left, found)).join("\n") || undefined,
       commands_applied: [],

@@ -1,4 +1,5 @@
 import type { Grammar } from "../platforms/configs.ts";
+import { Pace } from "../support/pace.ts";
 import { aligned } from "./align.ts";
 import { type Node, newNode, orderedGroup } from "./tree.ts";
 
@@ -18,13 +19,14 @@ export interface Delta {
 const isEmpty = (delta: Delta): boolean => delta.gone.length === 0 && delta.come.length === 0;
 
 /** Equal apart from comments, and from order and grouping where they have no meaning. */
-export function sameConfig(one: string, other: string, grammar: Grammar): boolean {
-  return one === other || isEmpty(compare(...aligned(one, other, grammar), grammar));
+export async function sameConfig(one: string, other: string, grammar: Grammar): Promise<boolean> {
+  return one === other || isEmpty(await compare(...(await aligned(one, other, grammar)), grammar));
 }
 
-export function compare(present: Node, target: Node, grammar: Grammar): Delta {
+export async function compare(present: Node, target: Node, grammar: Grammar, pace = new Pace()): Promise<Delta> {
+  if (pace.isDue()) await pace.rest();
   const displaced = displacedKeys(present, target, grammar);
-  if (!present.line) for (const key of rebuiltKeys(present, target, grammar)) displaced.add(key);
+  if (!present.line) for (const key of await rebuiltKeys(present, target, grammar, pace)) displaced.add(key);
   const delta: Delta = { gone: [], come: [] };
   const changed = new Map<string, Delta>();
   for (const [key, node] of present.children) {
@@ -33,7 +35,7 @@ export function compare(present: Node, target: Node, grammar: Grammar): Delta {
     if (!wanted || displaced.has(key)) {
       delta.gone.push({ node });
     } else if (node.children.size > 0 || wanted.children.size > 0) {
-      const inner = compare(node, wanted, grammar);
+      const inner = await compare(node, wanted, grammar, pace);
       if (isEmpty(inner)) continue;
       changed.set(key, inner);
       delta.gone.push({ node, inner });
@@ -62,17 +64,20 @@ function displacedKeys(present: Node, target: Node, grammar: Grammar): Set<strin
 }
 
 /** The lines of whatever differs and cannot be edited, and of its users. */
-function rebuiltKeys(present: Node, target: Node, grammar: Grammar): string[] {
-  return (grammar.rebuilt ?? []).flatMap(({ line, users }) => {
+async function rebuiltKeys(present: Node, target: Node, grammar: Grammar, pace: Pace): Promise<string[]> {
+  const keys: string[] = [];
+  for (const { line, users } of grammar.rebuilt ?? []) {
     const differing = new Set<string | undefined>();
     for (const [key, node] of present.children) {
       const name = line.exec(key)?.[1];
       const wanted = name && target.children.get(key);
-      if (name && !(wanted && isEmpty(compare(node, wanted, grammar)))) differing.add(name);
+      if (name && !(wanted && isEmpty(await compare(node, wanted, grammar, pace)))) differing.add(name);
     }
-    if (differing.size === 0) return [];
-    return [...present.children.keys()].filter((key) => differing.has((line.exec(key) ?? users.exec(key))?.[1]));
-  });
+    if (differing.size === 0) continue;
+    for (const key of present.children.keys())
+      if (differing.has((line.exec(key) ?? users.exec(key))?.[1])) keys.push(key);
+  }
+  return keys;
 }
 
 function orderedLists(section: Node, grammar: Grammar): Map<string, { keys: string[]; whole?: boolean }> {

@@ -1,4 +1,5 @@
 import type { Grammar } from "../platforms/configs.ts";
+import { Pace } from "../support/pace.ts";
 import { blockAt } from "./blocks.ts";
 import { editList } from "./lists.ts";
 import {
@@ -18,8 +19,8 @@ import {
  * The configuration as it should be after the lines, worked out without the device. It knows neither abbreviations nor
  * default values, which a device would expand and hide.
  */
-export function predict(config: string, lines: readonly string[], grammar: Grammar): string {
-  const root = parseConfig(config, grammar);
+export async function predict(config: string, lines: readonly string[], grammar: Grammar): Promise<string> {
+  const root = await parseConfig(config, grammar);
   if (grammar.style === "set") return predictPaths(renderConfig(root, grammar), lines, grammar);
   const editor = new Editor(grammar);
   const open: { node: Node; childIndent?: number }[] = [{ node: root }];
@@ -55,11 +56,13 @@ export function predict(config: string, lines: readonly string[], grammar: Gramm
   return renderConfig(root, grammar);
 }
 
-function predictPaths(config: string, lines: readonly string[], grammar: Grammar): string {
+async function predictPaths(config: string, lines: readonly string[], grammar: Grammar): Promise<string> {
+  const pace = new Pace();
   const root = newNode("");
   const editor = new Editor(grammar);
   const levels: string[] = [];
   for (const raw of [...config.split("\n"), ...lines]) {
+    if (pace.isDue()) await pace.rest();
     const [verb = "", ...words] = raw.trim().split(" ");
     const path = [...levels, ...words].join(" ");
     if (verb === "edit") levels.push(words.join(" "));
@@ -69,7 +72,7 @@ function predictPaths(config: string, lines: readonly string[], grammar: Grammar
     else if (verb === "activate") editor.remove(root, `deactivate ${path}`);
     else if (words.length > 0) editor.add(root, newNode(`${verb} ${path}`));
   }
-  return renderConfig(parseConfig([...root.children.keys()].join("\n"), grammar), grammar);
+  return renderConfig(await parseConfig([...root.children.keys()].join("\n"), grammar), grammar);
 }
 
 /** Edits sections through an index of their lines, so that many edits to a large one stay cheap. */

@@ -183,7 +183,7 @@ async function sendAll(
     if (!LIST_ENTRY.test(sent)) section = sent;
     if (objection && grammar.duplicate?.test(objection)) {
       // A backup repeats the entries that the device still has.
-      config ??= parseConfig(before, grammar);
+      config ??= await parseConfig(before, grammar);
       const home = section === sent ? config : config.children.get(section);
       if (home?.children.has(sent)) objection = undefined;
     }

@@ -1,6 +1,7 @@
 import { DeviceFailure } from "../device/failure.ts";
 import type { Grammar } from "../platforms/configs.ts";
 import { messageOf } from "../support/failure.ts";
+import { Pace } from "../support/pace.ts";
 import { topLines } from "./align.ts";
 import { named } from "./edit.ts";
 import type { History, Intent, Point } from "./history.ts";
@@ -72,7 +73,7 @@ export class Recording {
       history.settle(point, { state: "unknown", diff: "", hidden, revertAt: point.revertAt }, spare);
       return { point, hidden, unread: messageOf(cause) };
     }
-    const hidden = hiddenAmong(maybeHidden, before, after, terminal.editing.grammar);
+    const hidden = await hiddenAmong(maybeHidden, before, after, terminal.editing.grammar);
     const changed = after !== before || hidden.length > 0;
     const diff = await terminal.diff(before, after);
     if (changed) {
@@ -106,19 +107,22 @@ export class Recording {
 }
 
 /** A line that shows afterwards is not hidden, and neither is the removal of one that showed before. */
-function hiddenAmong(
+async function hiddenAmong(
   lines: NonNullable<Ending["maybeHidden"]>,
   before: string,
   after: string,
   grammar: Grammar,
-): string[] {
+): Promise<string[]> {
   if (lines.length === 0) return [];
   const no = `${grammar.negation} `;
-  const [was, is] = [topLines(before, grammar), topLines(after, grammar)];
-  const shows = (line: string, config: Set<string>): boolean => topLines(line, grammar).isSubsetOf(config);
-  return lines
-    .filter(({ sent }) => (sent.startsWith(no) ? !shows(sent.slice(no.length), was) : !shows(sent, is)))
-    .map(({ shown }) => shown);
+  const pace = new Pace();
+  const [was, is] = [await topLines(before, grammar, pace), await topLines(after, grammar, pace)];
+  const hidden: string[] = [];
+  for (const { sent, shown } of lines) {
+    const [line, config] = sent.startsWith(no) ? [sent.slice(no.length), was] : [sent, is];
+    if (!(await topLines(line, grammar, pace)).isSubsetOf(config)) hidden.push(shown);
+  }
+  return hidden;
 }
 
 /** Stops a revert timer, and keeps the change. */

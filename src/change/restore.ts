@@ -1,5 +1,4 @@
 import type { Session } from "../device/session.ts";
-import { inOwnTurn } from "../support/pace.ts";
 import { blockAt } from "./blocks.ts";
 import { sameConfig } from "./delta.ts";
 import { Edit, named } from "./edit.ts";
@@ -27,7 +26,7 @@ export class Restore {
     public present: string,
   ) {}
 
-  get done(): boolean {
+  isDone(): Promise<boolean> {
     return sameConfig(this.present, this.target, this.terminal.editing.grammar);
   }
 
@@ -37,13 +36,12 @@ export class Restore {
     const { dialogue, grammar } = terminal.editing;
     await this.recording.checkpoint();
     if (timed) for (const command of dialogue.timer?.revertNow ?? []) await this.native(named(command, timed.name));
-    if (point.checkpoint && !this.done) await this.fromCheckpoint(point);
-    for (const load of dialogue.replace?.loads ?? []) if (this.done || !(await this.replace(load))) break;
+    if (point.checkpoint && !(await this.isDone())) await this.fromCheckpoint(point);
+    for (const load of dialogue.replace?.loads ?? []) if ((await this.isDone()) || !(await this.replace(load))) break;
     const seen = new Set<string>();
     while (seen.size < MAX_PASSES && !seen.has(this.present)) {
-      const previous = this.present;
-      seen.add(previous);
-      const steps = await inOwnTurn(() => remediation(previous, this.target, grammar));
+      seen.add(this.present);
+      const steps = await remediation(this.present, this.target, grammar);
       if (steps.length === 0) return;
       this.refused = [];
       await this.inEdit(async () => {
@@ -75,7 +73,7 @@ export class Restore {
     await this.inEdit(async (edit) => {
       loaded = edit.candidate !== undefined && (await this.sendLine(load, ""));
       if (!loaded) return false;
-      if (retype) await this.send(remediation("", this.target, grammar), "");
+      if (retype) await this.send(await remediation("", this.target, grammar), "");
       return sameConfig(await this.terminal.readConfig(preview).catch(() => ""), this.target, grammar);
     });
     this.refused = [];

@@ -87,35 +87,43 @@ export function findTarget(history: History, device: Device, id: number | undefi
  * What changed outside our own changes since the target, as pairs of configurations. `view` shows a stored one as
  * `present` is shown. After a change whose outcome was never read, nothing can be told.
  */
-export function foreignChanges(
+export async function foreignChanges(
   history: History,
   { since }: Target,
   present: string,
   grammar: Grammar,
   view = (config: string): string => config,
-): [string, string][] {
-  const stored = (point: Point, when: "before" | "after"): string | undefined => {
-    const config = history.config(point, when);
-    return config && view(config);
-  };
-  return since.flatMap((point, index): [string, string][] => {
+): Promise<[string, string][]> {
+  const stored = (point: Point, when: "before" | "after"): Promise<string | undefined> =>
+    inOwnTurn(() => {
+      const config = history.config(point, when);
+      return config && view(config);
+    });
+  const foreign: [string, string][] = [];
+  for (const [index, point] of since.entries()) {
     const next = since[index + 1];
     // What a rollback found has been shown and forced already.
-    if (next?.kind === "rollback") return [];
-    const [left, found] = [stored(point, "after"), next ? stored(next, "before") : present];
-    if (left === undefined || found === undefined || sameConfig(left, found, grammar)) return [];
-    const reverted = point.revertAt !== null && sameConfig(stored(point, "before") ?? "", found, grammar);
-    const earlier = (): string[] => since.map((each) => stored(each, "before") ?? "");
-    return reverted || hasLapsed(left, found, earlier, grammar) ? [] : [[left, found]];
-  });
+    if (next?.kind === "rollback") continue;
+    const [left, found] = [await stored(point, "after"), next ? await stored(next, "before") : present];
+    if (left === undefined || found === undefined || (await sameConfig(left, found, grammar))) continue;
+    if (point.revertAt !== null && (await sameConfig((await stored(point, "before")) ?? "", found, grammar))) continue;
+    const earlier = (): Promise<(string | undefined)[]> => Array.fromAsync(since, (each) => stored(each, "before"));
+    if (!(await hasLapsed(left, found, earlier, grammar))) foreign.push([left, found]);
+  }
+  return foreign;
 }
 
 /** The only difference is that a setting which may last no longer than its session has an earlier value again. */
-function hasLapsed(left: string, found: string, earlier: () => string[], grammar: Grammar): boolean {
-  const settingIn = (config: string): string | undefined =>
+async function hasLapsed(
+  left: string,
+  found: string,
+  earlier: () => Promise<(string | undefined)[]>,
+  grammar: Grammar,
+): Promise<boolean> {
+  const settingIn = (config = ""): string | undefined =>
     config.split("\n").find((line) => grammar.restated?.test(line));
   const [was, is] = [settingIn(left), settingIn(found)];
-  if (!was || !is || !earlier().some((config) => settingIn(config) === is)) return false;
+  if (!was || !is || !(await earlier()).some((config) => settingIn(config) === is)) return false;
   return sameConfig(
     left.replace(was, () => is),
     found,
@@ -132,7 +140,7 @@ export async function rollback(
   const target = findTarget(history, device, options.point);
   const { point, config, summary } = target;
   const present = await terminal.readConfig();
-  const changed = !(await inOwnTurn(() => sameConfig(present, config, editing.grammar)));
+  const changed = !(await sameConfig(present, config, editing.grammar));
   const undone = changed ? await restore(terminal, history, target, present, options) : { commands_applied: [] };
   await stopTimer(terminal, history, undone.commands_applied);
   history.acknowledge(summary.interrupted ?? []);
@@ -163,7 +171,7 @@ async function restore(
 ): Promise<Pick<RollbackResult, "commands_applied" | "diff" | "undo_point" | "changed_by_others">> {
   const { device, editing } = terminal;
   const { point, config, summary, since } = target;
-  const foreign = foreignChanges(history, target, present, editing.grammar);
+  const foreign = await foreignChanges(history, target, present, editing.grammar);
   const others =
     (await Promise.all(foreign.map(([left, found]) => terminal.diff(left, found)))).join("\n") || undefined;
   if (others && !force) {
@@ -183,7 +191,7 @@ async function restore(
   try {
     await job.run(point, history.unconfirmed(device));
     after = job.present;
-    if (!job.done) throw await unverified(terminal, job, target);
+    if (!(await job.isDone())) throw await unverified(terminal, job, target);
   } catch (cause) {
     error = cause;
   }

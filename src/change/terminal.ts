@@ -105,7 +105,7 @@ export class Terminal {
   /** The configuration, unmasked and without its volatile lines. It stays out of the transcript. */
   async readConfig(command = this.editing.show): Promise<string> {
     const { output, refusal, declined } = await this.session.send(command, { repeatable: true });
-    const config = await inOwnTurn(() => stableText(output, this.editing.grammar));
+    const config = await stableText(output, this.editing.grammar);
     if (config && !refusal && !declined) return config;
     const reason = this.hide(refusal ?? declined ?? "it printed nothing");
     throw new DeviceFailure("refused", `Cannot read the configuration of ${this.device.name}: ${reason}`, {

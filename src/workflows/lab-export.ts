@@ -49,8 +49,8 @@ function vpcsConfig(shown: string): string {
 }
 
 /** A running configuration as the lines that make it on a new node. */
-function asCommands(shown: string, grammar: Grammar, os: Os): string {
-  const root = parseConfig(stableText(shown, grammar), grammar);
+async function asCommands(shown: string, grammar: Grammar, os: Os): Promise<string> {
+  const root = await parseConfig(await stableText(shown, grammar), grammar);
   for (const [key, section] of root.children) {
     if (NOT_A_COMMAND.test(key)) root.children.delete(key);
     if (section.block) section.block = typeable(section.block, grammar);

@@ -31,15 +31,15 @@ describe("a caller's lines", () => {
 describe("a prediction", () => {
   const after = (config, lines, os = "ios") => predict(config, lines.split("\n"), configProfiles[os].editing.grammar);
 
-  test("places lines that have no indentation", () => {
+  test("places lines that have no indentation", async () => {
     const config = "hostname a\ninterface Loopback1\n description old\n shutdown\nrouter ospf 1\n router-id 1.1.1.1";
     const lines = "interface Loopback1\ndescription new\nno shutdown\nhostname b\nno router ospf 1\nvlan 5\nname five";
-    expect(after(config, lines)).toBe("interface Loopback1\n description new\nhostname b\nvlan 5\n name five");
+    expect(await after(config, lines)).toBe("interface Loopback1\n description new\nhostname b\nvlan 5\n name five");
   });
 
-  test("follows Junos edit levels", () => {
+  test("follows Junos edit levels", async () => {
     const config = "set system host-name a\nset system ntp server 1\nset snmp location x";
     const lines = "edit system\nset host-name b\ndelete ntp\ntop\nset snmp contact y";
-    expect(after(config, lines, "junos")).toBe("set snmp location x\nset snmp contact y\nset system host-name b");
+    expect(await after(config, lines, "junos")).toBe("set snmp location x\nset snmp contact y\nset system host-name b");
   });
 });

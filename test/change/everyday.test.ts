@@ -7,7 +7,7 @@ import { configProfiles } from "../../src/platforms/configs.ts";
 
 const grammarOf = (os) => configProfiles[os].editing.grammar;
 const lines = (text) => text.replaceAll("|", "\n");
-const fix = (os, present, target) => stepLines(remediation(lines(present), lines(target), grammarOf(os)));
+const fix = async (os, present, target) => stepLines(await remediation(lines(present), lines(target), grammarOf(os)));
 
 const PORT = "interface GigabitEthernet0/1";
 const ALLOWED = " switchport trunk allowed vlan";
@@ -305,28 +305,30 @@ test.each([
     "",
     "no username bob|clear configure tunnel-group T",
   ],
-])("undoing %s touches nothing else", (_, os, after, before, undo) => {
-  expect(fix(os, after, before).join("|")).toBe(undo);
-  expect(sameConfig(lines(after), lines(before), grammarOf(os))).toBe(false);
+])("undoing %s touches nothing else", async (_, os, after, before, undo) => {
+  expect((await fix(os, after, before)).join("|")).toBe(undo);
+  expect(await sameConfig(lines(after), lines(before), grammarOf(os))).toBe(false);
 });
 
-test("a dry run shows a trunk's list as it will be", () => {
+test("a dry run shows a trunk's list as it will be", async () => {
   const edits = lines(`${PORT}|${ALLOWED} add 4,20|${ALLOWED} remove 2`).split("\n");
-  expect(predict(lines(`${PORT}|${ALLOWED} 1-3`), edits, grammarOf("ios"))).toBe(lines(`${PORT}|${ALLOWED} 1,3-4,20`));
+  expect(await predict(lines(`${PORT}|${ALLOWED} 1-3`), edits, grammarOf("ios"))).toBe(
+    lines(`${PORT}|${ALLOWED} 1,3-4,20`),
+  );
 });
 
-test("an activation counts where IPv4 is not the default", () => {
+test("an activation counts where IPv4 is not the default", async () => {
   const base = lines(`${BGP}| no bgp default ipv4-unicast`);
   const active = lines(`${base}| address-family ipv4|  neighbor 10.0.0.2 activate`);
-  expect(sameConfig(active, base, grammarOf("ios"))).toBe(false);
+  expect(await sameConfig(active, base, grammarOf("ios"))).toBe(false);
 });
 
 test("a trunk gets exactly the VLANs that it lacks, and loses exactly the others", async () => {
   const vlans = fc.uniqueArray(fc.integer({ min: 1, max: 60 }), { minLength: 2, maxLength: 40, size: "max" });
   const trunk = ([first, ...rest]) => `${PORT}|${ALLOWED} ${first}|${ALLOWED} add ${rest.toSorted((a, b) => a - b)}`;
-  const property = fc.property(vlans, vlans, (present, target) => {
+  const property = fc.asyncProperty(vlans, vlans, async (present, target) => {
     const carried = new Set(present);
-    for (const line of fix("ios", trunk(present), trunk(target)).slice(1)) {
+    for (const line of (await fix("ios", trunk(present), trunk(target))).slice(1)) {
       const [verb, list] = line.split(" ").slice(-2);
       for (const [first, last = first] of list.split(",").map((range) => range.split("-").map(Number))) {
         for (let vlan = first; vlan <= last; vlan++) {
@@ -343,9 +345,9 @@ test("a trunk gets exactly the VLANs that it lacks, and loses exactly the others
 test("a firewall's list gets any order back", async () => {
   const entries = fc.shuffledSubarray([..."abcdefg"]);
   const list = (names) => names.map((name) => `access-list A remark ${name}`).join("|");
-  const property = fc.property(entries, entries, (present, target) => {
+  const property = fc.asyncProperty(entries, entries, async (present, target) => {
     const device = [...present];
-    for (const line of fix("asa", list(present), list(target))) {
+    for (const line of await fix("asa", list(present), list(target))) {
       if (line.startsWith("no ")) device.splice(device.indexOf(line.at(-1)), 1);
       else device.splice(Number(/line (\d+)/.exec(line)[1]) - 1, 0, line.at(-1));
     }
