@@ -36,7 +36,7 @@ function shapeOf({ node_type, symbol = "" }: Node): string {
 }
 
 /** GNS3's own positions, unless nodes lie on top of each other, as those made without coordinates do. */
-function positions({ nodes, links }: Wiring): { points: Point[]; rearranged: boolean } {
+async function positions({ nodes, links }: Wiring): Promise<{ points: Point[]; rearranged: boolean }> {
   const points = nodes.map(({ x, y, width = 60, height = 60 }) => ({ x: x + width / 2, y: y + height / 2 }));
   const rearranged = points.some((point, index) =>
     points.slice(index + 1).some((other) => areCrowded(point, other, NODE_GAP)),
@@ -46,7 +46,7 @@ function positions({ nodes, links }: Wiring): { points: Point[]; rearranged: boo
     nodes.findIndex(({ node_id }) => node_id === link.nodes[end]?.node_id);
   const edges = links.map((link): [number, number] => [indexOf(link, 0), indexOf(link, 1)]);
   return {
-    points: layOut(
+    points: await layOut(
       nodes.map(() => undefined),
       edges,
     ),
@@ -114,9 +114,9 @@ function linkShapes(wiring: Wiring, pointOf: Map<string, Point | undefined>): ob
   );
 }
 
-export function diagramSvg(title: string, wiring: Wiring): { svg: string; rearranged: boolean } {
+export async function diagramSvg(title: string, wiring: Wiring): Promise<{ svg: string; rearranged: boolean }> {
   if (wiring.nodes.length > MAX_LAID_OUT) throw new Failure(`A diagram shows at most ${MAX_LAID_OUT} nodes`);
-  const { points, rearranged } = positions(wiring);
+  const { points, rearranged } = await positions(wiring);
   const pointOf = new Map(wiring.nodes.map(({ node_id }, index) => [node_id, points[index]]));
   const span = (values: number[]): [number, number] =>
     values.length ? [Math.min(...values), Math.max(...values)] : [0, 0];
@@ -139,6 +139,6 @@ export function diagramSvg(title: string, wiring: Wiring): { svg: string; rearra
 }
 
 export async function drawDiagram(title: string, wiring: Wiring): Promise<{ png: Uint8Array; rearranged: boolean }> {
-  const { svg, rearranged } = diagramSvg(title, wiring);
+  const { svg, rearranged } = await diagramSvg(title, wiring);
   return { png: await renderPng(svg), rearranged };
 }

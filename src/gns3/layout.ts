@@ -1,3 +1,5 @@
+import { Pace } from "../support/pace.ts";
+
 export interface Point {
   x: number;
   y: number;
@@ -32,13 +34,18 @@ function hopTable(count: number, edges: readonly (readonly [number, number])[]):
  * Places nodes so that distance on the canvas follows hops in the network (stress majorization). GNS3 draws links as
  * straight lines, which a layered layout would run through nodes. Given positions stay; the same input gives the same result.
  */
-export function layOut(given: readonly (Point | undefined)[], edges: readonly (readonly [number, number])[]): Point[] {
+export async function layOut(
+  given: readonly (Point | undefined)[],
+  edges: readonly (readonly [number, number])[],
+): Promise<Point[]> {
+  const pace = new Pace();
   const hops = hopTable(given.length, edges);
   const points = given.map((point, index) => {
     const angle = Math.PI * (1 + (2 * index + 0.5) / given.length);
     return point ? { ...point } : { x: Math.cos(angle) * LINK_LENGTH, y: Math.sin(angle) * LINK_LENGTH };
   });
   for (let round = 0; round < ROUNDS; round++) {
+    if (pace.isDue()) await pace.rest();
     for (const [index, point] of points.entries()) if (!given[index]) relax(point, points, hops[index] ?? []);
   }
   if (!given.some(Boolean)) level(points);

@@ -77,7 +77,12 @@ class LabBuild {
       client.get<Template[]>("/templates"),
     ]);
     const existing = search("project", projects, ({ project_id }) => project_id, this.wanted.project);
-    const missing = planNodes(caller, this.wanted, templates, existing ? await Lab.of(client, existing).nodes() : []);
+    const missing = await planNodes(
+      caller,
+      this.wanted,
+      templates,
+      existing ? await Lab.of(client, existing).nodes() : [],
+    );
     const lab = Lab.of(client, await this.open(existing));
     try {
       for (const node of missing) await this.addNode(lab, node);

@@ -35,12 +35,12 @@ export interface NewNode extends Point {
 }
 
 /** Checks all that can be checked before anything is made, and places the nodes that do not exist yet. */
-export function planNodes(
+export async function planNodes(
   grant: Grant,
   { nodes, links }: LabDescription,
   templates: Template[],
   present: Node[],
-): NewNode[] {
+): Promise<NewNode[]> {
   const missing = nodes.flatMap((description, index) => {
     const { name, properties } = description;
     checkFreeName(name, nodes.slice(0, index));
@@ -74,6 +74,6 @@ export function planNodes(
     throw new Failure(`The link "${link}" must join two nodes, as in "R1:eth0 to R2:eth0" or "R1 to R2"`);
   });
   const given = all.map(({ x, y }) => (x === undefined && y === undefined ? undefined : { x: x ?? 0, y: y ?? 0 }));
-  const points = layOut(given, edges).slice(present.length);
+  const points = (await layOut(given, edges)).slice(present.length);
   return missing.map((node, index) => ({ ...node, x: 0, y: 0, ...points[index] }));
 }

@@ -168,22 +168,26 @@ test("a layout keeps given positions, and leaves every new node clear of the oth
     fc.option(fc.record({ x: fc.integer({ min: -300, max: 300 }), y: fc.constant(0) }), { nil: undefined, freq: 2 }),
     { minLength: 1, maxLength: 25 },
   );
-  const property = fc.property(given, fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 40 }), (positions, pairs) => {
-    const points = layOut(
-      positions,
-      pairs.map((pair) => pair.map((index) => index % positions.length)),
-    );
-    return points.every((point, index) =>
-      positions[index]
-        ? Bun.deepEquals(point, positions[index])
-        : Number.isInteger(point.x + point.y) &&
-          points.every((other) => other === point || !areCrowded(point, other, 100)),
-    );
-  });
+  const property = fc.asyncProperty(
+    given,
+    fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 40 }),
+    async (positions, pairs) => {
+      const points = await layOut(
+        positions,
+        pairs.map((pair) => pair.map((index) => index % positions.length)),
+      );
+      return points.every((point, index) =>
+        positions[index]
+          ? Bun.deepEquals(point, positions[index])
+          : Number.isInteger(point.x + point.y) &&
+            points.every((other) => other === point || !areCrowded(point, other, 100)),
+      );
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test("names in a diagram stay text, and stacked nodes are spread out", () => {
+test("names in a diagram stay text, and stacked nodes are spread out", async () => {
   const nodes = ["<a&b>", "R2"].map((name) => ({
     name,
     node_id: name,
@@ -193,7 +197,7 @@ test("names in a diagram stay text, and stacked nodes are spread out", () => {
     y: 0,
   }));
   const link = { suspend: true, nodes: nodes.map(({ node_id }) => ({ node_id, adapter_number: 3, port_number: 0 })) };
-  const { svg, rearranged } = diagramSvg("</text>", new Wiring(nodes, [link]));
+  const { svg, rearranged } = await diagramSvg("</text>", new Wiring(nodes, [link]));
   expect(rearranged).toBe(true);
   for (const text of [">&lt;a&amp;b&gt;<", ">&lt;/text&gt;<", ">3/0<", 'stroke-dasharray="7 5"'])
     expect(svg).toContain(text);

@@ -67,7 +67,7 @@ export function statusRoutes(door: Door, sources: StatusSources, publicUrl: stri
       import("../../gns3/diagram.ts"),
     ]);
     const [project, wiring] = await Promise.all([lab.project(), lab.wiring()]);
-    return respond(diagramSvg(project.name, wiring).svg, "image/svg+xml", DOCUMENT_POLICY);
+    return respond((await diagramSvg(project.name, wiring)).svg, "image/svg+xml", DOCUMENT_POLICY);
   };
 
   const routes = new Elysia();
