@@ -17,6 +17,9 @@ export async function diffModels(before: unknown, after: unknown, isIgnored: IsI
   return tree.lines.join("\n");
 }
 
+const ownValue = (record: Record<string, unknown>, key: string): unknown =>
+  Object.hasOwn(record, key) ? record[key] : undefined;
+
 class Tree {
   readonly lines: string[] = [];
   private readonly pace = new Pace();
@@ -25,10 +28,14 @@ class Tree {
 
   async compare(before: Record<string, unknown>, after: Record<string, unknown>, depth: number): Promise<void> {
     const indent = "  ".repeat(depth);
-    const added = Object.keys(after).filter((key) => !Object.hasOwn(before, key));
+    const added: string[] = [];
+    for (const key of Object.keys(after)) {
+      if (this.pace.isDue()) await this.pace.rest();
+      if (!Object.hasOwn(before, key)) added.push(key);
+    }
     for (const key of Object.keys(before).concat(added)) {
       if (this.pace.isDue()) await this.pace.rest();
-      const [was, is] = [before, after].map((side) => (Object.hasOwn(side, key) ? side[key] : undefined));
+      const [was, is] = [ownValue(before, key), ownValue(after, key)];
       // Tables are too large to compare in one turn.
       if (this.isIgnored(key, depth) || (depth > 0 && Bun.deepEquals(was, is))) continue;
       const start = this.lines.push(` ${indent}${key}:`);

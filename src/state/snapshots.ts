@@ -1,11 +1,11 @@
 import { and, asc, desc, eq, gte, lt, type SQL, sql, sum } from "drizzle-orm";
-import { readDeviceJson } from "../parse/device-json.ts";
 import type { StateSettings } from "../settings/state.ts";
 import type { Store } from "../store/store.ts";
 import { snapshots } from "../store/tables/snapshots.ts";
 import { Failure } from "../support/failure.ts";
 import { Pace } from "../support/pace.ts";
 import { isRecord } from "../support/records.ts";
+import { parseInTurns } from "../support/sliced-json.ts";
 import { DAY_MS } from "../support/time.ts";
 
 /** Counted for each snapshot beside its body, so that the limit on size also limits their number. */
@@ -38,7 +38,7 @@ export class Snapshots {
 
   /** Replaces any snapshot with that label. The owner's oldest ones make room. */
   async save(shelf: Shelf, label: string, snapshot: Snapshot): Promise<void> {
-    const body = await Bun.zstdCompress(await jsonInTurns(snapshot, TABLE_DEPTH, new Pace()));
+    const body = await Bun.zstdCompress(await jsonInTurns(snapshot));
     const row = { at: Date.now(), bytes: body.length + ROW_BYTES, body };
     const room = this.settings.megabytes * 2 ** 20;
     if (row.bytes > room) {
@@ -62,7 +62,7 @@ export class Snapshots {
 
   async load(shelf: Shelf, label: string): Promise<Snapshot | undefined> {
     const row = this.store.select({ body: snapshots.body }).from(snapshots).where(this.on(shelf, label)).get();
-    const stored = row && (await readDeviceJson((await Bun.zstdDecompress(row.body)).toString()));
+    const stored = row && (await parseInTurns((await Bun.zstdDecompress(row.body)).toString()));
     if (!isRecord(stored)) return undefined;
     return {
       learned: stored.learned,
@@ -123,13 +123,29 @@ export class Snapshots {
   }
 }
 
-/** Writes the outer `depth` levels member by member, so that a large table does not hold up other calls. */
-async function jsonInTurns(record: object, depth: number, pace: Pace): Promise<string> {
-  const members: string[] = [];
-  for (const [key, value] of Object.entries(record)) {
-    if (pace.isDue()) await pace.rest();
-    const text = depth > 1 && isRecord(value) ? await jsonInTurns(value, depth - 1, pace) : JSON.stringify(value);
-    if (value !== undefined) members.push(`${JSON.stringify(key)}:${text}`);
-  }
-  return `{${members.join(",")}}`;
+/** Writes the outer levels member by member, so that a large table does not hold up other calls. */
+async function jsonInTurns(snapshot: Snapshot): Promise<Buffer> {
+  const pace = new Pace();
+  const chunks: Buffer[] = [];
+  let text = "";
+  const write = async (record: object, depth: number): Promise<void> => {
+    let separator = "";
+    text += "{";
+    for (const key of Object.keys(record)) {
+      if (pace.isDue()) {
+        chunks.push(Buffer.from(text));
+        text = "";
+        await pace.rest();
+      }
+      const value: unknown = Reflect.get(record, key);
+      if (value === undefined) continue;
+      text += `${separator}${JSON.stringify(key)}:`;
+      separator = ",";
+      if (depth > 1 && isRecord(value)) await write(value, depth - 1);
+      else text += JSON.stringify(value);
+    }
+    text += "}";
+  };
+  await write(snapshot, TABLE_DEPTH);
+  return Buffer.concat([...chunks, Buffer.from(text)]);
 }
