@@ -22,8 +22,14 @@ export class Field {
   constructor(
     readonly context: MarkupContext,
     readonly raw: unknown = context.content,
-    readonly path: readonly string[] = [],
+    private readonly parent?: Field,
+    private readonly key = "",
   ) {}
+
+  /** Worked out only when asked for, since reading one device visits hundreds of fields. */
+  get path(): string[] {
+    return this.parent ? [...this.parent.path, this.key] : [];
+  }
 
   get exists(): boolean {
     return this.raw !== undefined && this.raw !== null;
@@ -34,9 +40,10 @@ export class Field {
   }
 
   get(key: string, depth = 0): Field {
-    const { raw, path } = this.target(depth);
+    const parent = this.target(depth);
+    const { raw } = parent;
     const child = typeof raw === "object" && raw !== null && Object.hasOwn(raw, key) ? Reflect.get(raw, key) : null;
-    return new Field(this.context, child, [...path, key]);
+    return new Field(this.context, child, parent, key);
   }
 
   /** This field if the file has it, else the first of the others that it has. */
@@ -87,7 +94,7 @@ export class Field {
   private follow(reference: string, depth: number): Field {
     if (depth > MAX_REFERENCE_DEPTH) this.fail("is part of a circle of %{} references");
     const [first, ...rest] = reference.split(".");
-    if (reference === "self") return new Field(this.context, this.path[1], this.path);
+    if (reference === "self") return new Field(this.context, this.path[1], this.parent, this.key);
     const keys = first === "self" ? [...this.path.slice(0, 2), ...rest] : reference.split(".");
     const found = keys.reduce((field, key) => field.get(key, depth + 1), new Field(this.context));
     return found.exists ? found : this.fail(`refers to %{${reference}}, which is not in the testbed`);
