@@ -1,4 +1,5 @@
 import { Failure } from "../support/failure.ts";
+import { Pace } from "../support/pace.ts";
 import { similarity } from "../support/similarity.ts";
 import { matchesWildcard } from "../support/wildcard.ts";
 import { normaliseOs } from "./os-names.ts";
@@ -55,7 +56,7 @@ function requireTestbed(testbed: Testbed, name: string): void {
 
 function nearEntries(testbed: Testbed, name: string): TestbedEntry[] {
   if (testbed.entries.size > MAX_DEVICES_FOR_SUGGESTIONS || !name.trim() || name.length > MAX_QUERY_LENGTH) return [];
-  return searchDevices(testbed, name, 0.5).map(({ entry }) => entry);
+  return bestFirst([...testbed.entries.values()].map(matcherFor(name)), 0.5).map(({ entry }) => entry);
 }
 
 function firstNames(entries: TestbedEntry[]): string {
@@ -65,8 +66,18 @@ function firstNames(entries: TestbedEntry[]): string {
     .join(", ");
 }
 
-/** Best first. Among equal scores the shorter name leads, so `r1` comes before `r10`. */
-export function searchDevices(testbed: Testbed, query: string, minScore: number): DeviceMatch[] {
+export async function searchDevices(testbed: Testbed, query: string, minScore: number): Promise<DeviceMatch[]> {
+  const match = matcherFor(query);
+  const matches: DeviceMatch[] = [];
+  const pace = new Pace();
+  for (const entry of testbed.entries.values()) {
+    matches.push(match(entry));
+    if (pace.isDue()) await pace.rest();
+  }
+  return bestFirst(matches, minScore);
+}
+
+function matcherFor(query: string): (entry: TestbedEntry) => DeviceMatch {
   const wanted = query.trim().toLowerCase();
   if (!wanted || wanted.length > MAX_QUERY_LENGTH) {
     throw new Failure(`The query must have 1 to ${MAX_QUERY_LENGTH} characters`);
@@ -80,8 +91,12 @@ export function searchDevices(testbed: Testbed, query: string, minScore: number)
     const shared = tokens.filter((token) => own.includes(token)).length / (tokens.length || 1);
     return Math.max(shared, similarity(wanted, text));
   };
-  return [...testbed.entries.values()]
-    .map((entry) => ({ entry, score: Math.round(1000 * Math.max(scoreOf(entry.name), scoreOf(entry.alias))) / 1000 }))
+  return (entry) => ({ entry, score: Math.round(1000 * Math.max(scoreOf(entry.name), scoreOf(entry.alias))) / 1000 });
+}
+
+/** Among equal scores the shorter name leads, so `r1` comes before `r10`. */
+function bestFirst(matches: DeviceMatch[], minScore: number): DeviceMatch[] {
+  return matches
     .filter(({ score }) => score >= minScore)
     .sort((a, b) => b.score - a.score || a.entry.name.length - b.entry.name.length);
 }

@@ -5,6 +5,7 @@ import type { Changes } from "../change/changes.ts";
 import { searchDevices, selectDevices } from "../inventory/lookup.ts";
 import type { TestbedEntry } from "../inventory/testbed.ts";
 import { defineTool, type Tool, type Toolset } from "../mcp/tool.ts";
+import { Pace } from "../support/pace.ts";
 import { isoTime } from "../support/time.ts";
 
 const MAX_LOG_ENTRIES = 10_000;
@@ -22,7 +23,7 @@ const listDevices = (changes: Changes): Tool =>
     scope: "read",
     hints: LOCAL,
     core: true,
-    run({ filter, offset, limit }, { testbed, caller }) {
+    async run({ filter, offset, limit }, { testbed, caller }) {
       const entries = filter
         ? selectDevices(testbed, [filter]).flatMap((name) => testbed.entries.get(name) ?? [])
         : [...testbed.entries.values()];
@@ -34,7 +35,7 @@ const listDevices = (changes: Changes): Tool =>
         testbed: testbed.name,
         total: entries.length,
         next_offset: end < entries.length ? end : undefined,
-        devices: Object.fromEntries(entries.slice(offset, end).map((entry) => [entry.name, describe(entry)])),
+        devices: await describeAll(entries.slice(offset, end)),
       };
     },
   });
@@ -51,8 +52,8 @@ const findDevices = defineTool({
   hints: LOCAL,
   core: true,
   audit: ({ query }) => ({ detail: query }),
-  run({ query, min_score, limit }, { testbed }) {
-    const found = searchDevices(testbed, query, min_score);
+  async run({ query, min_score, limit }, { testbed }) {
+    const found = await searchDevices(testbed, query, min_score);
     const matches = found.slice(0, limit).map(({ entry, score }) => ({ name: entry.name, score, ...describe(entry) }));
     return { status: "completed", query, total: found.length, matches };
   },
@@ -84,6 +85,16 @@ export function deviceTools(auditLog: AuditLog, changes: Changes): Toolset {
     },
   });
   return { name: "devices", tools: [listDevices(changes), findDevices, operationLog] };
+}
+
+async function describeAll(entries: TestbedEntry[]): Promise<object> {
+  const described: [name: string, description: object][] = [];
+  const pace = new Pace();
+  for (const entry of entries) {
+    described.push([entry.name, describe(entry)]);
+    if (pace.isDue()) await pace.rest();
+  }
+  return Object.fromEntries(described);
 }
 
 function describe({ os, type, platform, connections, alias, tags, site, problem }: TestbedEntry): object {

@@ -68,8 +68,8 @@ describe("formats", () => {
   test("CSV cells come back as written, under any delimiter", async () => {
     const cell = fc.string({ unit: fc.constantFrom(...'ab ,;|"\n'), minLength: 1 }).map((text) => `x${text}x`);
     const rows = fc.array(fc.record({ name: cell, ip: cell, note: cell }, { noNullPrototype: true }), { minLength: 1 });
-    const property = fc.property(rows, fc.constantFrom(",", ";", "\t", "|"), (records, delimiter) => {
-      expect(readCsv(Papa.unparse(records, { delimiter }), "data", ["name", "ip"]).records).toEqual(records);
+    const property = fc.asyncProperty(rows, fc.constantFrom(",", ";", "\t", "|"), async (records, delimiter) => {
+      expect((await readCsv(Papa.unparse(records, { delimiter }), "data", ["name", "ip"])).records).toEqual(records);
     });
     await fc.assert(property, { seed: 1 });
   });

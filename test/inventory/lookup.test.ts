@@ -22,12 +22,13 @@ test("a near miss is suggested, never taken", () => {
     expect(() => findEntry(testbed, name)).toThrow(expect.objectContaining({ suggestion }));
 });
 
-test("search scores by substring, tokens and similarity", () => {
-  const search = (query, least) => searchDevices(testbed, query, least).map(({ entry, score }) => [entry.name, score]);
-  expect(search("INTER", 0.9)).toEqual([["edge-1", 1]]);
-  expect(search("par core", 0.9)).toEqual([["core.par", 1]]);
-  expect(search("edge10", 0.9)).toEqual([["edge-10", 0.923]]);
-  expect(() => search(" ", 0)).toThrow("query");
+test("search scores by substring, tokens and similarity", async () => {
+  const search = async (query, least) =>
+    (await searchDevices(testbed, query, least)).map(({ entry, score }) => [entry.name, score]);
+  expect(await search("INTER", 0.9)).toEqual([["edge-1", 1]]);
+  expect(await search("par core", 0.9)).toEqual([["core.par", 1]]);
+  expect(await search("edge10", 0.9)).toEqual([["edge-10", 0.923]]);
+  await expect(search(" ", 0)).rejects.toThrow("query");
 });
 
 // The values are those of Python's difflib.

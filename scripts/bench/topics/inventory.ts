@@ -131,8 +131,8 @@ const inTurn = await milliseconds(async () => {
 });
 console.log(`\nThe NetBox build is ${(inTurn / paged).toFixed(1)} x as fast as only fetching its pages in turn.`);
 const testbed = app.inventory.active(caller);
-const search = await milliseconds(() =>
-  equal(searchDevices(testbed, "site7-swtich-19607", 0.4)[0]?.entry.name, "site7-switch-19607"),
+const search = await milliseconds(async () =>
+  equal((await searchDevices(testbed, "site7-swtich-19607", 0.4))[0]?.entry.name, "site7-switch-19607"),
 );
 const select = await milliseconds(() => equal(selectDevices(testbed, ["tag:core,os:eos"]).length, 667));
 const lookups = await milliseconds(() => {

@@ -1,5 +1,5 @@
 import { type Caller, isLimited, mayUseDevice } from "../../access/caller.ts";
-import { Pace } from "../../support/pace.ts";
+import { inOwnTurn, Pace } from "../../support/pace.ts";
 import { isRecord } from "../../support/records.ts";
 import { DEFAULT_PORTS, hostAndPort } from "../address.ts";
 import type { Batch } from "../formats/batch.ts";
@@ -58,7 +58,7 @@ export async function collectDevices(
     if (mapped.hasBadPort) badPorts.push(device.name);
   }
   report.warnOf(badPorts, "The port is not a number, so default_port is used for");
-  return { seen, devices: separateNamesakes(devices, report) };
+  return { seen, devices: await inOwnTurn(() => separateNamesakes(devices, report)) };
 }
 
 function claimsOf(mapped: MappedRecord, { isFromCaller }: Batch, { caller, keepsNaming }: Collection): Claims {
@@ -74,8 +74,9 @@ function claimsOf(mapped: MappedRecord, { isFromCaller }: Batch, { caller, keeps
 
 /** Devices that share a name become `name@address`. The bare name then reaches neither. */
 function separateNamesakes(devices: DynamicDevice[], report: BuildReport): DynamicDevice[] {
-  const shared: string[] = [];
   const taken = new Set(devices.map(({ name }) => name));
+  if (taken.size === devices.length) return devices;
+  const shared: string[] = [];
   const separate = ([name, namesakes]: [string, DynamicDevice[]]): DynamicDevice[] => {
     if (namesakes.length === 1) return namesakes;
     const distinct = [...Map.groupBy(namesakes, hostAndPort).values()].flatMap(([first, ...repeats]) => {
