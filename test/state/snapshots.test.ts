@@ -42,3 +42,14 @@ test("old snapshots are not found, and go at the next write", async () => {
   await snapshots.save(shelf, "new", sized(1));
   expect(store.select({ label: table.label }).from(table).all()).toEqual([{ label: "new" }]);
 });
+
+test("a snapshot of many slices is stored as plain JSON, and comes back whole", async () => {
+  const store = openStore(scratchDir());
+  const snapshots = new Snapshots(store, SETTINGS);
+  const row = (index) => [`r${index}`, { note: `é😀 "],${index}`, hops: [{ metric: index }], absent: undefined }];
+  const routes = Object.fromEntries(Array.from({ length: 20_000 }, (_, index) => row(index)));
+  const snapshot = { incomplete: undefined, enabled: true, learned: { empty: {}, routes } };
+  await snapshots.save(shelf, "a", snapshot);
+  expect(Bun.zstdDecompressSync(store.select().from(table).get().body).toString()).toBe(JSON.stringify(snapshot));
+  expect(await snapshots.load(shelf, "a")).toEqual(snapshot);
+});
