@@ -119,11 +119,12 @@ export class Pipeline {
   ): Promise<object> {
     entries.subject = { device: textOf(given.device_name), detail: textOf(given.command) };
     const refusal = this.refusalFor(caller.identity);
-    const loading = tool.needsNoTestbed ? undefined : this.services.inventory.file.refresh();
+    // Even a refusal waits, since its audit entry may hold a password that only the file knows.
+    const loading = this.services.inventory.file.refresh();
     if (loading) await loading;
     if (refusal) throw new Failure(refusal);
     if (loading) call.signal.throwIfAborted();
-    if (!tool.needsNoTestbed) call.bindTestbed();
+    call.bindTestbed();
     requireScope(caller, tool.scope, tool.name);
     if (tool.raw) requireRaw(caller, tool.name);
     const input = checkArguments(tool, given);

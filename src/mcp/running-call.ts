@@ -31,7 +31,7 @@ export interface CallServices extends Safeguards {
 }
 
 const LAB_SELECTOR = /^(?!(?:tag|site|os|type):)[^*?]+\/[^/]*[*?][^/]*$/;
-const UNBOUND = { error: new Error("The tool has declared that it needs no testbed") };
+const UNBOUND = { error: new Error("The call has no testbed yet") };
 
 /** The state of one call, from its acceptance to its reply. */
 export class RunningCall implements Call, FleetCall {

@@ -79,8 +79,6 @@ export interface ToolDeclaration<Input extends TProperties> {
   audit?(input: Static<TObject<Input>>): AuditNote;
   /** Leaves successful calls out of the audit log. */
   unlogged?: boolean;
-  /** Uses no device and shows no outside text, so it need not wait while an edited testbed file is read. */
-  needsNoTestbed?: boolean;
   /** Returns the JSON result, or throws a `Failure`. `status: "error"` or `Failed` sets `isError`. */
   run(input: Static<TObject<Input>>, call: Call): object | Promise<object>;
 }

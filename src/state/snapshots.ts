@@ -3,15 +3,13 @@ import type { StateSettings } from "../settings/state.ts";
 import type { Store } from "../store/store.ts";
 import { snapshots } from "../store/tables/snapshots.ts";
 import { Failure } from "../support/failure.ts";
-import { Pace } from "../support/pace.ts";
+import { copyInTurns } from "../support/large-json.ts";
 import { isRecord } from "../support/records.ts";
 import { parseInTurns } from "../support/sliced-json.ts";
 import { DAY_MS } from "../support/time.ts";
 
 /** Counted for each snapshot beside its body, so that the limit on size also limits their number. */
 const ROW_BYTES = 4096;
-/** A snapshot holds a model, which holds tables. */
-const TABLE_DEPTH = 3;
 const MAX_LISTED_LABELS = 20;
 
 /** Where a snapshot is kept, short of its label. */
@@ -38,7 +36,8 @@ export class Snapshots {
 
   /** Replaces any snapshot with that label. The owner's oldest ones make room. */
   async save(shelf: Shelf, label: string, snapshot: Snapshot): Promise<void> {
-    const body = await Bun.zstdCompress(await jsonInTurns(snapshot));
+    const { json = "" } = await copyInTurns(snapshot, (part) => part);
+    const body = await Bun.zstdCompress(json);
     const row = { at: Date.now(), bytes: body.length + ROW_BYTES, body };
     const room = this.settings.megabytes * 2 ** 20;
     if (row.bytes > room) {
@@ -121,31 +120,4 @@ export class Snapshots {
   private oldestKept(): number {
     return Date.now() - this.settings.retentionDays * DAY_MS;
   }
-}
-
-/** Writes the outer levels member by member, so that a large table does not hold up other calls. */
-async function jsonInTurns(snapshot: Snapshot): Promise<Buffer> {
-  const pace = new Pace();
-  const chunks: Buffer[] = [];
-  let text = "";
-  const write = async (record: object, depth: number): Promise<void> => {
-    let separator = "";
-    text += "{";
-    for (const key of Object.keys(record)) {
-      if (pace.isDue()) {
-        chunks.push(Buffer.from(text));
-        text = "";
-        await pace.rest();
-      }
-      const value: unknown = Reflect.get(record, key);
-      if (value === undefined) continue;
-      text += `${separator}${JSON.stringify(key)}:`;
-      separator = ",";
-      if (depth > 1 && isRecord(value)) await write(value, depth - 1);
-      else text += JSON.stringify(value);
-    }
-    text += "}";
-  };
-  await write(snapshot, TABLE_DEPTH);
-  return Buffer.concat([...chunks, Buffer.from(text)]);
 }

@@ -46,19 +46,14 @@ export function testbedTools(dependencies: TestbedDependencies): Toolset {
     input: {},
     scope: "read",
     hints: LOCAL,
-    needsNoTestbed: true,
-    async run(_, { caller }) {
-      // What such a key can reach depends on the static testbed.
-      if (isLimited(caller)) await inventory.file.refresh();
-      return {
-        status: "completed",
-        active: inventory.activeName(caller),
-        dynamic_testbeds: visibleNames(inventory, caller),
-        sources: Object.fromEntries([...SOURCES].map(([name, source]) => [name, source.describe(setup)])),
-        itential_profiles: itentialProfiles(environment),
-        mapping_presets: PRESET_NAMES,
-      };
-    },
+    run: (_, { caller }) => ({
+      status: "completed",
+      active: inventory.activeName(caller),
+      dynamic_testbeds: visibleNames(inventory, caller),
+      sources: Object.fromEntries([...SOURCES].map(([name, source]) => [name, source.describe(setup)])),
+      itential_profiles: itentialProfiles(environment),
+      mapping_presets: PRESET_NAMES,
+    }),
   });
 
   const sourceInventories = defineTool({

@@ -77,7 +77,7 @@ describe("while the file is read", () => {
     const page = fetch(`${server.url}/status`, { headers: { authorization: `Bearer ${server.key}` } });
     await scene.started;
     expect((await fetch(`${server.url}/healthz`)).ok).toBe(true);
-    expect(await server.call("pyats_testbed_sources")).toMatchObject({ status: "completed", active: "static" });
+    expect((await server.client.listTools()).tools).not.toBeEmpty();
     scene.release();
     expect(Object.keys((await listed).devices)).toEqual(["r2"]);
     expect((await echoed).error).toMatch(/^There is no testbed named MASKED_/);

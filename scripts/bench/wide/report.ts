@@ -22,8 +22,8 @@ const SECTION = /(?<=<!-- wide -->\n)[\s\S]*?(?=<!-- \/wide -->)/;
 const METHOD = `\`bun run bench:wide\` calls the compiled binary with the official client and checks every answer. A cell gives
 milliseconds at the size shown, how many times longer that is than at a tenth of the size, and the longest that a small call
 took meanwhile, in milliseconds. A dash means that the interface does not offer the work, or plays no part in it. The routers are simulated and their
-time is included; GNS3 is a stand-in that answers from memory. The small call needs no testbed: while an edited
-file is read, a new call to a device or to GNS3 waits until that is done.`;
+time is included; GNS3 is a stand-in that answers from memory. While an edited testbed file is read, a new call
+[waits for it](testbeds.md) on purpose; the server itself is not held up.`;
 
 function cellOf(usual: Reading | undefined, large: Reading | undefined): string {
   if (!usual || !large) return "-";
