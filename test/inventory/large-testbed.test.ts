@@ -38,6 +38,14 @@ describe("a large testbed file", () => {
     expect(spawn).toHaveBeenCalledTimes(1);
   });
 
+  test("a file that many devices include is parsed once", async () => {
+    const included = join(writeFiles({ "login.yaml": `default: {username: bob}${PADDING}` }), "login.yaml");
+    const devices = ["r1", "r2", "r3"].map((name) => device(name, `credentials: "%INCLUDE{${included}}"`));
+    using spawn = spyOn(Bun, "spawn");
+    expect((await loadTestbed(large(...devices))).device("r3").logins[0].username).toBe("bob");
+    expect(spawn).toHaveBeenCalledTimes(2);
+  });
+
   test("an edit made while it is read is seen by whoever asks afterwards", async () => {
     const { file, folder } = await loadTestbed(large(device("r1")), EAGER);
     const namesAfterAdding = async (name) => {

@@ -21,10 +21,14 @@ export async function readTestbedFiles(
   onRead: (path: string) => void,
 ): Promise<MergedFiles> {
   const conflicts = new Map<string, string>();
+  // Many devices may include one file.
+  const finished = new Map<string, Mapping>();
   const pace = new Pace();
 
   const read = async (file: string, chain: string[]): Promise<Mapping> => {
     if (chain.includes(file)) throw new Failure(`Testbed files extend each other: ${[...chain, file].join(" > ")}`);
+    const known = finished.get(file);
+    if (known) return known;
     onRead(file);
     const text = readTextFile(file);
     const { value, repeatedKeys } = await parseTestbed(text, file);
@@ -42,6 +46,7 @@ export async function readTestbedFiles(
     if (text.includes("%INCLUDE{")) await include(value, readBeside, pace);
     let { extends: bases, ...merged } = value;
     for (const base of [bases ?? []].flat()) merged = await deepMerge(await readBeside(base), merged, pace);
+    finished.set(file, merged);
     return merged;
   };
 
