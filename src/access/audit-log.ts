@@ -135,21 +135,24 @@ export class AuditLog {
     this.timer = undefined;
     const entries = this.waiting.splice(0);
     try {
-      if (entries.length > 1) this.store.transaction(() => this.write(entries), { behavior: "immediate" });
-      else if (entries.length === 1) this.write(entries);
+      if (entries.length > 0) this.write(entries);
     } catch (error) {
-      log.error({ err: error, entries: entries.length }, "could not write an audit entry");
+      log.error({ err: error, entries: entries.length }, "could not write audit entries");
     }
   }
 
   private write(entries: DatedEntry[]): void {
-    // Before the insert, so that an error here always means that there is no entry.
+    // First, so that an error here always means that there is no entry, and a failed insert undoes no pruning.
     if (this.addedSincePruning >= PRUNE_EVERY) {
       this.addedSincePruning = 0;
       this.retention.prune();
     }
     this.addedSincePruning += entries.length;
-    for (const entry of entries) this.insert.run(entry);
+    const insertAll = (): void => {
+      for (const entry of entries) this.insert.run(entry);
+    };
+    if (entries.length > 1) this.store.transaction(insertAll, { behavior: "immediate" });
+    else insertAll();
   }
 }
 

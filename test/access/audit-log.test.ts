@@ -13,10 +13,10 @@ const entry = (detail, isChange = false) => ({
   error: null,
 });
 
-function newLog() {
+function newLog(auditMaxReads = 10_000) {
   const store = scratchStore();
   const stored = () => store.$client.query("select detail from audit_entries order by id").values().flat();
-  return { log: new AuditLog(store, { auditDays: 1, auditMaxReads: 10_000 }), stored };
+  return { log: new AuditLog(store, { auditDays: 1, auditMaxReads }), stored, store };
 }
 
 test("after a flush every entry is stored, in order, however many waited", async () => {
@@ -42,4 +42,18 @@ test("a change is stored at once, after the reads before it", () => {
   log.addSoon(entry("read"));
   expect(log.add(entry("change", true))).toBe(2);
   expect(stored()).toEqual(["read", "change"]);
+});
+
+test("a batch that fails leaves no old reads behind", async () => {
+  const { log, stored, store } = newLog(100);
+  const add = (name) => {
+    for (let at = 0; at < 200; at++) log.addSoon(entry(name));
+  };
+  add("old");
+  store.$client.run("create trigger broken before insert on audit_entries begin select raise(abort, 'full'); end");
+  add("lost");
+  store.$client.run("drop trigger broken");
+  add("new");
+  add("new");
+  expect(new Set(stored())).toEqual(new Set(["new"]));
 });
