@@ -12,11 +12,17 @@ const byName = new Map(devices.map((device) => [device.name, device]));
 const channels = new Map<string, BareChannel>();
 const inTurn = pLimit(LOGINS_AT_ONCE);
 
-async function show(name: string): Promise<void> {
+async function logIn(name: string): Promise<BareChannel> {
   const device = byName.get(name);
   ok(device);
-  const channel = channels.get(name) ?? (await inTurn(bareLogin, device));
-  channels.set(name, channel);
+  const channel = await bareLogin(device);
+  // As netmcp does. Without it the sessions take more memory than netmcp's, and would be no floor.
+  if (channels.set(name, channel).size % LOGINS_AT_ONCE === 0) Bun.gc(false);
+  return channel;
+}
+
+async function show(name: string): Promise<void> {
+  const channel = channels.get(name) ?? (await inTurn(logIn, name));
   ok((await channel.send(command)).includes(expected));
 }
 
