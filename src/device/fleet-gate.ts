@@ -2,6 +2,7 @@ import { type Caller, requireRaw, requireScope } from "../access/caller.ts";
 import type { CommandGuard } from "../guard/commands.ts";
 import type { Os } from "../platforms/os.ts";
 import { Failure } from "../support/failure.ts";
+import { Turnstile } from "../support/pace.ts";
 import type { DeviceAccess } from "./access.ts";
 import type { Device } from "./device.ts";
 import { DeviceFailure } from "./failure.ts";
@@ -26,8 +27,12 @@ export interface Safeguards {
 }
 
 const NEVER_ABORTED = new AbortController().signal;
+/** The replies to a fan-out come in bursts. Masked and parsed all in one turn, they would hold up other calls. */
+const REPLIES_PER_TURN = 3;
 
 export class FleetGate implements Fleet {
+  private readonly replies = new Turnstile(REPLIES_PER_TURN);
+
   constructor(
     private readonly call: FleetCall,
     private readonly access: DeviceAccess,
@@ -46,7 +51,7 @@ export class FleetGate implements Fleet {
   read<Result>(device: Device, job: (reader: Reader) => Promise<Result>): Promise<Result> {
     const turn = (session: Session): Promise<Result> => {
       this.call.begin();
-      return job(new GuardedReader(device, session, this.safeguards));
+      return job(new GuardedReader(device, session, this.safeguards, this.replies));
     };
     return this.access.read(device, turn, { signal: this.signal });
   }
@@ -58,7 +63,9 @@ export class FleetGate implements Fleet {
   ): Promise<Result> {
     requireScope(this.caller, "write", `Changing ${device.name}`);
     const turn = (session: Session): Promise<Result> =>
-      this.record(device, session.os, detail, () => job(session, new GuardedReader(device, session, this.safeguards)));
+      this.record(device, session.os, detail, () =>
+        job(session, new GuardedReader(device, session, this.safeguards, this.replies)),
+      );
     return this.access.change(device, turn, { signal: this.signal });
   }
 
@@ -96,6 +103,7 @@ class GuardedReader implements Reader {
     readonly device: Device,
     private readonly session: Session,
     private readonly safeguards: Safeguards,
+    private readonly replies: Turnstile,
   ) {}
 
   get os(): Os {
@@ -117,6 +125,7 @@ class GuardedReader implements Reader {
       ...options,
       repeatable: true,
     });
+    await this.replies.pass();
     const objection =
       refusal ?? (declined && `it asked "${declined}"`) ?? (exitCode ? `exit code ${exitCode}: ${output}` : undefined);
     if (objection) {

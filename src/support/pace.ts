@@ -25,3 +25,27 @@ export class Pace {
     this.turnStart = performance.now();
   }
 }
+
+/** Spreads many small jobs over turns of the event loop, so many to a turn, in the order that they come. */
+export class Turnstile {
+  private passed = 0;
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(private readonly perTurn: number) {}
+
+  /** Gives a promise only when this turn is full. */
+  pass(): Promise<void> | undefined {
+    if (this.passed === this.perTurn) return new Promise((resolve) => this.waiting.push(resolve));
+    if (this.passed++ === 0) void this.reopen();
+    return undefined;
+  }
+
+  private async reopen(): Promise<void> {
+    while (this.passed > 0) {
+      await setImmediate();
+      const next = this.waiting.splice(0, this.perTurn);
+      this.passed = next.length;
+      for (const go of next) go();
+    }
+  }
+}

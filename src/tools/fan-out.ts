@@ -7,9 +7,10 @@ import { errorResult, Failure } from "../support/failure.ts";
 
 const MAX_DEVICES_PER_CALL = 20_000;
 /** Other calls get a turn after every so many devices. */
-const STARTED_AT_ONCE = 8;
-/** Past this many, starts slow down, or the replies would pile up and be handled in one long turn. */
+const STARTED_PER_TURN = 3;
+/** Past this many, starts slow down, or the replies would come faster than they can be read. */
 const MANY_UNANSWERED = 32;
+const SLOW_STARTS_PER_MS = 4 * STARTED_PER_TURN;
 
 /** How the `pcall` tools really run: in one process, each device with its own session and queue. */
 export const PCALL_CONCURRENCY = "async (session per device)";
@@ -74,8 +75,9 @@ export async function fanOut<Result extends DeviceResult>(
   };
   const started: Promise<Result | DeviceResult>[] = [];
   for (const name of selected) {
-    if (started.length > 0 && started.length % STARTED_AT_ONCE === 0) {
-      await (started.length - done > MANY_UNANSWERED ? setTimeout(1) : setImmediate());
+    if (started.length > 0 && started.length % STARTED_PER_TURN === 0) {
+      const mustWait = started.length - done > MANY_UNANSWERED && started.length % SLOW_STARTS_PER_MS === 0;
+      await (mustWait ? setTimeout(1) : setImmediate());
     }
     started.push(runOne(name));
   }
