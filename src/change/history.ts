@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { open } from "node:fs/promises";
 import { deflateSync, inflateSync } from "node:zlib";
-import { and, desc, eq, getTableColumns, gt, lt, lte, ne } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, gt, lt, lte, ne, sql } from "drizzle-orm";
 import type { Device } from "../device/device.ts";
 import type { changeSettings } from "../settings/changes.ts";
 import type { Values } from "../settings/declare.ts";
@@ -14,6 +14,7 @@ import { hasDied, THIS_WORKER } from "./worker.ts";
 const MAX_STORED_TEXT = 20_000;
 
 const { before: _before, after: _after, ...summary } = getTableColumns(points);
+const UNENDED = and(gt(points.worker, ""), ne(points.worker, THIS_WORKER));
 
 export type Point = Omit<typeof points.$inferSelect, "before" | "after">;
 export type Intent = Pick<typeof points.$inferInsert, "caller" | "kind" | "lines" | "rollout" | "revertAt">;
@@ -37,13 +38,32 @@ const clip = (text: string): string => (text.length > MAX_STORED_TEXT ? `${text.
 
 /** Each device's rollback points. */
 export class History {
+  /** These run with every change, and building one takes longer than running it. */
+  private readonly dropSurplus;
+  private readonly dropExpired;
+  private readonly findUnconfirmed;
+  private readonly findUnended;
   private lastFlush: Promise<unknown> = Promise.resolve();
   private nextFlush: Promise<void> | undefined;
 
   constructor(
     private readonly store: Store,
     private readonly settings: Values<typeof changeSettings>,
-  ) {}
+  ) {
+    const [identity, time] = [sql.placeholder("identity"), sql.placeholder("time")];
+    const ofDevice = eq(points.identity, identity);
+    const newestFirst = store.select({ id: points.id }).from(points).where(ofDevice).orderBy(desc(points.id));
+    const surplus = newestFirst.limit(1).offset(settings.pointsPerDevice);
+    const tooMany = and(ofDevice, lte(points.id, surplus), ne(points.id, sql.placeholder("spare")));
+    this.dropSurplus = store.delete(points).where(tooMany).prepare();
+    this.dropExpired = store.delete(points).where(lt(points.at, time)).prepare();
+    this.findUnconfirmed = store
+      .select(summary)
+      .from(points)
+      .where(and(ofDevice, gt(points.revertAt, time)))
+      .prepare();
+    this.findUnended = store.select(summary).from(points).where(and(ofDevice, UNENDED)).prepare();
+  }
 
   /** Resolves once the point would survive a power cut. */
   async begin(device: Device, before: string, intent: Intent): Promise<Point> {
@@ -76,7 +96,6 @@ export class History {
   ): void {
     const after = outcome.after === undefined ? null : pack(outcome.after);
     const worker = point.rollout === null ? null : point.worker;
-    const ofDevice = eq(points.identity, point.identity);
     const write = (): void =>
       this.store.transaction(
         (store) => {
@@ -85,11 +104,8 @@ export class History {
             .set({ ...outcome, diff: clip(outcome.diff), after, worker })
             .where(eq(points.id, point.id))
             .run();
-          const newestFirst = store.select({ id: points.id }).from(points).where(ofDevice).orderBy(desc(points.id));
-          const surplus = newestFirst.limit(1).offset(this.settings.pointsPerDevice).get();
-          const tooMany = and(ofDevice, lte(points.id, surplus?.id ?? 0), ne(points.id, spare));
-          if (surplus) store.delete(points).where(tooMany).run();
-          store.delete(points).where(lt(points.at, this.expiry())).run();
+          this.dropSurplus.run({ identity: point.identity, spare });
+          this.dropExpired.run({ time: this.expiry() });
         },
         { behavior: "immediate" },
       );
@@ -112,8 +128,7 @@ export class History {
 
   /** The change, if any, whose revert timer may still be running. */
   unconfirmed(device: Device): Point | undefined {
-    const running = and(eq(points.identity, device.identity), gt(points.revertAt, Date.now()));
-    return this.store.select(summary).from(points).where(running).get();
+    return this.findUnconfirmed.get({ identity: device.identity, time: Date.now() });
   }
 
   recent(limit: number): Point[] {
@@ -140,12 +155,10 @@ export class History {
 
   /** Changes whose process died before they, or their rollouts, had ended. */
   interrupted(device?: Device, mayUse: MayUse = () => true): Interruption[] {
-    const unended = and(gt(points.worker, ""), ne(points.worker, THIS_WORKER));
-    return this.store
-      .select(summary)
-      .from(points)
-      .where(and(unended, device && eq(points.identity, device.identity)))
-      .all()
+    const unended = device
+      ? this.findUnended.all({ identity: device.identity })
+      : this.store.select(summary).from(points).where(UNENDED).all();
+    return unended
       .filter((point) => hasDied(point.worker ?? "", point.at) && mayUse(point.device, point.identity))
       .map((point) => ({
         device: point.device,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { and, eq, lt } from "drizzle-orm";
+import { and, eq, lt, sql } from "drizzle-orm";
 import type { Store } from "../store/store.ts";
 import { changeLeases } from "../store/tables/devices.ts";
 import { messageOf } from "../support/failure.ts";
@@ -28,12 +28,32 @@ export class Leases {
   private readonly holder = randomUUID();
   private readonly pidSpace = `${hostname()} ${existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : ""}`;
   private readonly held = new Set<string>();
+  private readonly find;
+  private readonly insert;
+  private readonly drop;
+  private readonly dropExpired;
   private renewal: Timer | undefined;
 
   constructor(
     private readonly store: Store,
     private readonly patienceMs = 30_000,
-  ) {}
+  ) {
+    const [identity, time] = [sql.placeholder("identity"), sql.placeholder("time")];
+    const ofDevice = eq(changeLeases.identity, identity);
+    const ours = { holder: this.holder, pid: process.pid, pidSpace: this.pidSpace, expiresAt: sql`${time}` };
+    const upsert = { target: changeLeases.identity, set: ours };
+    this.find = store.select().from(changeLeases).where(ofDevice).prepare();
+    this.insert = store
+      .insert(changeLeases)
+      .values({ identity, ...ours })
+      .onConflictDoUpdate(upsert)
+      .prepare();
+    this.drop = store
+      .delete(changeLeases)
+      .where(and(ofDevice, eq(changeLeases.holder, this.holder)))
+      .prepare();
+    this.dropExpired = store.delete(changeLeases).where(lt(changeLeases.expiresAt, time)).prepare();
+  }
 
   async take(device: Device, signal?: AbortSignal): Promise<void> {
     const giveUpAt = Date.now() + this.patienceMs;
@@ -56,8 +76,7 @@ export class Leases {
       clearInterval(this.renewal);
       this.renewal = undefined;
     }
-    const mine = and(eq(changeLeases.identity, identity), eq(changeLeases.holder, this.holder));
-    this.tolerate(() => this.store.delete(changeLeases).where(mine).run());
+    this.tolerate(() => this.drop.run({ identity }));
   }
 
   /** Returns the pid of the process in the way, if there is one. */
@@ -65,12 +84,11 @@ export class Leases {
     const { holder, pidSpace, store } = this;
     const claim = (): number | undefined => {
       const now = Date.now();
-      if (this.held.size === 0) store.delete(changeLeases).where(lt(changeLeases.expiresAt, now)).run();
-      const rival = store.select().from(changeLeases).where(eq(changeLeases.identity, identity)).get();
+      if (this.held.size === 0) this.dropExpired.run({ time: now });
+      const rival = this.find.get({ identity });
       const live = rival && rival.expiresAt >= now && (rival.pidSpace !== pidSpace || isRunning(rival.pid));
       if (live && rival.holder !== holder) return rival.pid;
-      const lease = { identity, holder, pid: process.pid, pidSpace, expiresAt: now + TERM_MS };
-      store.insert(changeLeases).values(lease).onConflictDoUpdate({ target: changeLeases.identity, set: lease }).run();
+      this.insert.run({ identity, time: now + TERM_MS });
       return undefined;
     };
     return store.transaction(claim, { behavior: "immediate" });
