@@ -1,4 +1,4 @@
-// The SDK builds a server and a transport for each request, which costs about as much as a warm show itself. An
+// The SDK builds a server and a transport for each request, which makes a warm show a quarter slower. An
 // ordinary tool call needs neither. Every other request, a faulty call included, is the SDK's.
 import {
   CLIENT_CAPABILITIES_META_KEY,
