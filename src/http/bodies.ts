@@ -1,5 +1,6 @@
 import { MAX_REQUEST_BYTES } from "../mcp/arguments.ts";
 import { excessIn } from "../mcp/json-limits.ts";
+import { Tally } from "../support/tally.ts";
 import { Refusal } from "./refusal.ts";
 
 const MAX_ARRIVING_BYTES = 4 * MAX_REQUEST_BYTES;
@@ -9,7 +10,7 @@ export const UNPARSED = { parse: "none" } as const;
 
 /** Reads JSON bodies, within a memory budget for each identity. */
 export class Bodies {
-  private readonly arriving = new Map<string, number>();
+  private readonly arriving = new Tally();
 
   /** Gives nothing for a body that is not JSON. */
   async json(request: Request, identity: string): Promise<unknown> {
@@ -27,7 +28,7 @@ export class Bodies {
     let reserved = 0;
     const reserve = (bytes: number): void => {
       reserved += bytes;
-      if (this.add(identity, bytes) <= MAX_ARRIVING_BYTES) return;
+      if (this.arriving.add(identity, bytes) <= MAX_ARRIVING_BYTES) return;
       throw new Refusal(429, "This caller is sending too many large requests at once", { "retry-after": "1" });
     };
     try {
@@ -46,14 +47,7 @@ export class Bodies {
       if (error instanceof Refusal) throw error;
       throw new Refusal(413, `The body was cut off, or has more than ${MAX_REQUEST_BYTES} bytes`);
     } finally {
-      this.add(identity, -reserved);
+      this.arriving.add(identity, -reserved);
     }
-  }
-
-  private add(identity: string, bytes: number): number {
-    const total = (this.arriving.get(identity) ?? 0) + bytes;
-    if (total > 0) this.arriving.set(identity, total);
-    else this.arriving.delete(identity);
-    return total;
   }
 }

@@ -19,7 +19,7 @@ import type { Tool } from "../mcp/tool.ts";
 import { EventStream } from "./event-stream.ts";
 import type { Cancels } from "./handshake.ts";
 
-export const MODERN_VERSION = "2026-07-28";
+const MODERN_VERSION = "2026-07-28";
 const PROTOCOL_KEYS = "io.modelcontextprotocol/";
 
 const exactly = <Fields extends TProperties>(fields: Fields): TObject<Fields> =>
@@ -54,12 +54,14 @@ export interface DirectCall {
   isModern: boolean;
 }
 
+export const saysModern = (headers: Headers): boolean => headers.get("mcp-protocol-version") === MODERN_VERSION;
+
 /** Gives nothing for a request that has anything in it that the SDK would act on. */
 export function readDirectCall(headers: Headers, body: unknown, catalog: Catalog): DirectCall | undefined {
   if (!TOOL_CALL.Check(body) || headers.get("content-type") !== "application/json") return undefined;
   const { name, arguments: input = {}, _meta = {} } = body.params;
   const tool = catalog.get(name);
-  const isModern = headers.get("mcp-protocol-version") === MODERN_VERSION;
+  const isModern = saysModern(headers);
   const isOrdinary = isModern ? isOrdinaryModern : isOrdinaryHandshake;
   if (!tool || !isOrdinary(headers, _meta, tool)) return undefined;
   return { id: body.id, tool, input, progressToken: _meta.progressToken, isModern };
@@ -100,7 +102,7 @@ export function answerDirectly(
     respond(new Response(null, { status: 202 }));
   };
   const notify = (notification: object): void => {
-    stream ??= new EventStream(() => cancel());
+    stream ??= new EventStream(cancel);
     stream.send({ jsonrpc: "2.0", ...notification });
     respond(stream.response);
   };

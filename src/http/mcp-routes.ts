@@ -6,7 +6,7 @@ import { createServer, DEVICE_SERVER_NAME, type Dispatch, GNS3_SERVER_NAME, type
 import { splitList } from "../settings/declare.ts";
 import type { ServerSettings } from "../settings/server.ts";
 import { Bodies, UNPARSED } from "./bodies.ts";
-import { answerDirectly, MODERN_VERSION, readDirectCall } from "./direct-calls.ts";
+import { answerDirectly, readDirectCall, saysModern } from "./direct-calls.ts";
 import type { Door } from "./door.ts";
 import { HandshakeClients } from "./handshake.ts";
 import { Refusal } from "./refusal.ts";
@@ -88,8 +88,7 @@ export class McpRoutes {
       return answerDirectly(call, visit, { pipeline: this.dispatch.pipeline, signal: request.signal, cancels });
     }
     // The modern handler classifies the body itself, which is too costly to do twice.
-    const isModern = request.headers.get("mcp-protocol-version") === MODERN_VERSION;
-    if (!isModern && (await isLegacyRequest(request, parsedBody))) {
+    if (!saysModern(request.headers) && (await isLegacyRequest(request, parsedBody))) {
       return this.handshake.post(request, parsedBody, visit.caller.identity, createServer(visit, this.dispatch));
     }
     this.visits.set(request, visit);

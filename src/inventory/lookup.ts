@@ -1,5 +1,5 @@
 import { Failure } from "../support/failure.ts";
-import { Pace } from "../support/pace.ts";
+import { mapInTurns } from "../support/pace.ts";
 import { similarity } from "../support/similarity.ts";
 import { matchesWildcard } from "../support/wildcard.ts";
 import { normaliseOs } from "./os-names.ts";
@@ -67,14 +67,7 @@ function firstNames(entries: TestbedEntry[]): string {
 }
 
 export async function searchDevices(testbed: Testbed, query: string, minScore: number): Promise<DeviceMatch[]> {
-  const match = matcherFor(query);
-  const matches: DeviceMatch[] = [];
-  const pace = new Pace();
-  for (const entry of testbed.entries.values()) {
-    matches.push(match(entry));
-    if (pace.isDue()) await pace.rest();
-  }
-  return bestFirst(matches, minScore);
+  return bestFirst(await mapInTurns(testbed.entries.values(), matcherFor(query)), minScore);
 }
 
 function matcherFor(query: string): (entry: TestbedEntry) => DeviceMatch {

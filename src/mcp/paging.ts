@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import { compilePattern } from "../sandbox/pattern.ts";
 import { Failure } from "../support/failure.ts";
-import { Pace } from "../support/pace.ts";
+import { filterInTurns } from "../support/pace.ts";
 import { isRecord } from "../support/records.ts";
 import { CONTENT_ROOM, describeCuts } from "./results.ts";
 import { type Cut, headOf, pointerTo, shrink, sizeOf, sizeUpTo } from "./shrink.ts";
@@ -93,11 +93,5 @@ function valueAt(result: object, path: string): unknown {
 
 async function matching<Item>(items: Item[], search: string, textOf: (item: Item) => string): Promise<Item[]> {
   const pattern = compilePattern(search, RE2JS.CASE_INSENSITIVE);
-  const found: Item[] = [];
-  const pace = new Pace();
-  for (const item of items) {
-    if (pattern.test(textOf(item))) found.push(item);
-    if (pace.isDue()) await pace.rest();
-  }
-  return found;
+  return filterInTurns(items, (item) => pattern.test(textOf(item)));
 }

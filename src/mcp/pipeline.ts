@@ -7,6 +7,7 @@ import { errorResult, Failure, messageOf } from "../support/failure.ts";
 import { copyInTurns } from "../support/large-json.ts";
 import { log } from "../support/log.ts";
 import { isRecord } from "../support/records.ts";
+import { Tally } from "../support/tally.ts";
 import { type Arguments, checkArguments } from "./arguments.ts";
 import { CallAudit } from "./call-audit.ts";
 import type { Results } from "./results.ts";
@@ -43,7 +44,7 @@ export class Pipeline {
   /** By tool name, since the process started. */
   readonly totals = new Map<string, CallTotals>();
   private readonly open = new Set<StartedCall>();
-  private readonly openByIdentity = new Map<string, number>();
+  private readonly openByIdentity = new Tally();
   /** Set once the server has begun to stop. */
   isDraining = false;
 
@@ -57,7 +58,7 @@ export class Pipeline {
   refusalFor(identity: string): string | undefined {
     const { maxOpenCalls } = this.services;
     if (this.isDraining) return SHUTTING_DOWN;
-    if ((this.openByIdentity.get(identity) ?? 0) < maxOpenCalls) return undefined;
+    if (this.openByIdentity.of(identity) < maxOpenCalls) return undefined;
     return `This caller has ${maxOpenCalls} unfinished calls already (PYATS_MCP_TASK_MAX)`;
   }
 
@@ -74,11 +75,11 @@ export class Pipeline {
       signal?.removeEventListener("abort", cancel);
       unwatch();
       this.open.delete(started);
-      this.countOpen(caller.identity, -1);
+      this.openByIdentity.add(caller.identity, -1);
     });
     const started = { call, reply };
     this.open.add(started);
-    this.countOpen(caller.identity, 1);
+    this.openByIdentity.add(caller.identity, 1);
     return started;
   }
 
@@ -141,12 +142,6 @@ export class Pipeline {
     // Masked before quoting, since the rules look for whole lines.
     const masked = this.services.vault.masker.maskValue(Object.fromEntries(chosen), ["generic"]);
     return { device, detail: JSON.stringify(masked) };
-  }
-
-  private countOpen(identity: string, change: number): void {
-    const count = (this.openByIdentity.get(identity) ?? 0) + change;
-    if (count > 0) this.openByIdentity.set(identity, count);
-    else this.openByIdentity.delete(identity);
   }
 
   private addToTotals(tool: string, succeeded: boolean, milliseconds: number): void {

@@ -3,6 +3,7 @@ import { eq, inArray, isNull, lte, sql, sum } from "drizzle-orm";
 import type { Store } from "../store/store.ts";
 import { tasks } from "../store/tables/results.ts";
 import { log } from "../support/log.ts";
+import { Tally } from "../support/tally.ts";
 import { MEGABYTE } from "./results.ts";
 
 export type TaskRow = typeof tasks.$inferSelect;
@@ -19,7 +20,7 @@ const INTERRUPTED =
 export class TaskRecords {
   private readonly byId;
   private readonly interrupted: Ending;
-  private readonly bytesByIdentity = new Map<string, number>();
+  private readonly bytesByIdentity = new Tally();
 
   constructor(
     private readonly store: Store,
@@ -37,7 +38,8 @@ export class TaskRecords {
       log.error({ err: error }, "could not mark the unfinished tasks as failed");
     }
     const used = store.select({ identity: tasks.identity, bytes: sum(tasks.size) }).from(tasks);
-    for (const { identity, bytes } of used.groupBy(tasks.identity).all()) this.charge(identity, Number(bytes));
+    for (const { identity, bytes } of used.groupBy(tasks.identity).all())
+      this.bytesByIdentity.add(identity, Number(bytes));
   }
 
   /** For a task that is not running in this process. */
@@ -62,7 +64,7 @@ export class TaskRecords {
     };
     try {
       this.purge(now);
-      if ((this.bytesByIdentity.get(identity) ?? 0) >= this.retention.resultMegabytes * MEGABYTE) return undefined;
+      if (this.bytesByIdentity.of(identity) >= this.retention.resultMegabytes * MEGABYTE) return undefined;
       this.store.insert(tasks).values(row).run();
       return row;
     } catch (error) {
@@ -73,7 +75,7 @@ export class TaskRecords {
 
   end({ id, identity }: TaskRow, ending: Ending): void {
     this.store.update(tasks).set(ending).where(eq(tasks.id, id)).run();
-    this.charge(identity, ending.size);
+    this.bytesByIdentity.add(identity, ending.size);
   }
 
   ending(status: TaskRow["status"], message: string, reply: string | null = null): Ending {
@@ -86,12 +88,6 @@ export class TaskRecords {
     const { id, identity, size, expiresAt } = tasks;
     const expired = this.store.select({ id }).from(tasks).where(lte(expiresAt, now)).limit(MAX_PURGED_AT_ONCE);
     const gone = this.store.delete(tasks).where(inArray(id, expired)).returning({ identity, size }).all();
-    for (const row of gone) this.charge(row.identity, -row.size);
-  }
-
-  private charge(identity: string, bytes: number): void {
-    const total = (this.bytesByIdentity.get(identity) ?? 0) + bytes;
-    if (total > 0) this.bytesByIdentity.set(identity, total);
-    else this.bytesByIdentity.delete(identity);
+    for (const row of gone) this.bytesByIdentity.add(row.identity, -row.size);
   }
 }

@@ -12,6 +12,21 @@ export async function inOwnTurn<Result>(step: () => Result): Promise<Result> {
   return result;
 }
 
+export async function mapInTurns<Item, Result>(items: Iterable<Item>, work: (item: Item) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  const pace = new Pace();
+  for (const item of items) {
+    results.push(work(item));
+    if (pace.isDue()) await pace.rest();
+  }
+  return results;
+}
+
+export async function filterInTurns<Item>(items: readonly Item[], test: (item: Item) => boolean): Promise<Item[]> {
+  const verdicts = await mapInTurns(items, test);
+  return items.filter((_, at) => verdicts[at]);
+}
+
 /** Lets a long job share the event loop: `if (pace.isDue()) await pace.rest()`. */
 export class Pace {
   private turnStart = performance.now();

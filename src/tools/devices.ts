@@ -5,7 +5,7 @@ import type { Changes } from "../change/changes.ts";
 import { searchDevices, selectDevices } from "../inventory/lookup.ts";
 import type { TestbedEntry } from "../inventory/testbed.ts";
 import { defineTool, type Tool, type Toolset } from "../mcp/tool.ts";
-import { Pace } from "../support/pace.ts";
+import { mapInTurns } from "../support/pace.ts";
 import { isoTime } from "../support/time.ts";
 
 const MAX_LOG_ENTRIES = 10_000;
@@ -35,7 +35,9 @@ const listDevices = (changes: Changes): Tool =>
         testbed: testbed.name,
         total: entries.length,
         next_offset: end < entries.length ? end : undefined,
-        devices: await describeAll(entries.slice(offset, end)),
+        devices: Object.fromEntries(
+          await mapInTurns(entries.slice(offset, end), (entry) => [entry.name, describe(entry)]),
+        ),
       };
     },
   });
@@ -85,16 +87,6 @@ export function deviceTools(auditLog: AuditLog, changes: Changes): Toolset {
     },
   });
   return { name: "devices", tools: [listDevices(changes), findDevices, operationLog] };
-}
-
-async function describeAll(entries: TestbedEntry[]): Promise<object> {
-  const described: [name: string, description: object][] = [];
-  const pace = new Pace();
-  for (const entry of entries) {
-    described.push([entry.name, describe(entry)]);
-    if (pace.isDue()) await pace.rest();
-  }
-  return Object.fromEntries(described);
 }
 
 function describe({ os, type, platform, connections, alias, tags, site, problem }: TestbedEntry): object {
