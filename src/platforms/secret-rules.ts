@@ -31,9 +31,15 @@ export const COMMON_SECRETS: SecretRules = {
     raw`(\bauthorization: (?:bearer|basic|token) )([\w.~+/=-]{8,})`,
   ],
   blocks: [
+    // Where the key's first line has no diff marker, a plus at the start of another is part of the key.
+    {
+      from: raw`-----BEGIN (?<=^(?:[^-+ \n].{0,200})?-----BEGIN )[A-Z0-9 ]{0,20}PRIVATE KEY-----`,
+      until: "-----END ",
+      secret: raw`(^)(\+[a-z0-9+/=]*)(?=$|\\[nr]|\s)`,
+    },
     {
       from: "-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY-----",
-      until: "-----END ",
+      until: raw`(?:^\+)?-----END `,
       secret: raw`(^[-+]?|\\n|[ \t])([a-z0-9+/=]+)(?=$|\\[nr]|\s)`,
     },
   ],

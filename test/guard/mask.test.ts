@@ -73,6 +73,15 @@ describe("secrets by position", () => {
     expect(marked(JSON.parse(masker.maskOutput("eos", JSON.stringify({ pem }))).pem)).toBe(expected);
   });
 
+  test("a plus that starts a key's line is masked with it, unless the key is in a diff", () => {
+    const pem = (mark, ...lines) =>
+      ["-----BEGIN PRIVATE KEY-----", ...lines, "-----END PRIVATE KEY-----"].map((line) => mark + line).join("\n");
+    for (const mark of ["", "+", "-", " "]) {
+      expect(marked(masker.maskOutput("linux", pem(mark, "AAAA", "+BB+", "++C=")))).toBe(pem(mark, "§", "§", "§"));
+    }
+    expect(marked(masker.maskOutput("linux", `key "${pem("", "+AAA")}"`))).toBe(`key "${pem("", "§")}"`);
+  });
+
   test("JSON with a numeric secret, or cut short, is masked", () => {
     expect(marked(masker.maskOutput("eos", '{"port": 49, "password": 1234}'))).toBe('{"port": 49, "password": "§"}');
     expect(masker.maskOutput("eos", '{"output": "!\\nenable password hunter\\ninterf')).not.toContain("hunter");
